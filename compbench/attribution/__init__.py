@@ -1,0 +1,1 @@
+"""Protocols, measures, baselines, results and the estimator."""

@@ -1,0 +1,1 @@
+"""The compressor audit, corpus inspection and distances."""

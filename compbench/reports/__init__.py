@@ -1,0 +1,1 @@
+"""Pure functions from a saved result to terminal, Markdown, LaTeX and HTML."""

@@ -1,0 +1,1 @@
+"""The built-in compressors. Every module here is discovered as a plugin."""
