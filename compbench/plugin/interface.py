@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
-from importlib import metadata
+from numbers import Real
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from compbench.errors import Unavailable
+from compbench.errors import MethodFailed, Unavailable
 from compbench.plugin.options import Configurable, MiB
 
 if TYPE_CHECKING:
@@ -75,7 +76,7 @@ class Compressor(Configurable):
     baseline: ClassVar[bool] = False
 
     def load(self) -> None:
-        """Heavy set-up, such as reading weights. Runs once in each process, before any work."""
+        """Heavy set-up, such as reading weights. Runs in each worker, before its share of the work."""
 
     # Rung 1: the definition.
 
@@ -97,23 +98,23 @@ class Compressor(Configurable):
 
     def cost(self, reference: Data, probe: Data) -> float:
         """C(probe | reference) in bytes."""
-        return self.size(reference + probe) - self.size(reference)
+        return checked(self.size(reference + probe)) - checked(self.size(reference))
 
     def prime(self, reference: Data) -> Callable[[Data], float]:
         """`cost` with its reference fixed. Override it to prepare a reference once for many probes."""
         if offers(self, "cost"):
             return lambda probe: self.cost(reference, probe)
-        alone = self.size(reference)
-        return lambda probe: self.size(reference + probe) - alone
+        alone = checked(self.size(reference))
+        return lambda probe: checked(self.size(reference + probe)) - alone
 
     # Rung 2: state reuse.
 
     def stream(self) -> Stream:
         raise NotImplementedError
 
-    def stream_pays(self, reference_length: int) -> bool:
-        """Whether snapshots beat `prime` for a reference of this length."""
-        return True
+    def backlog(self, reference_length: int) -> int:
+        """How many of a reference's symbols the stream only buffers, for every snapshot to work through."""
+        return 0
 
     # Rung 3: many pairs at once.
 
@@ -152,6 +153,8 @@ class Compressor(Configurable):
 
     def version(self) -> str:
         """The implementation behind the sizes. Raises `Unavailable` if it is missing."""
+        from importlib import metadata
+
         try:
             return ", ".join(f"{package} {metadata.version(package)}" for package in self.requires)
         except metadata.PackageNotFoundError as error:
@@ -160,6 +163,21 @@ class Compressor(Configurable):
     def fingerprint(self) -> str:
         """Whatever decides its sizes besides its source, options and version, such as a hash of weights."""
         return ""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Only the options travel to a worker; `load` builds the rest there.
+        return _rebuild, (vars(type(self)).get("_origin", type(self)), self.options)
+
+
+def _rebuild(make: Callable[..., Compressor], options: dict[str, Any]) -> Compressor:
+    return make(**options)
+
+
+def checked(size: object) -> float:
+    """A size from a plugin, unless it is nonsense."""
+    if not isinstance(size, Real) or not 0 <= float(size) < math.inf:
+        raise MethodFailed(f"it returned {size!r:.40} as a size")
+    return size  # type: ignore[return-value]
 
 
 def offers(plugin: Compressor | Stream, method: str) -> bool:

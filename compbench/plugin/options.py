@@ -115,6 +115,12 @@ class Configurable:
         return {key: getattr(self, key) for key in self.declared_options()}
 
     @property
+    def given_options(self) -> dict[str, str]:
+        """The options that differ from their defaults, as a spec writes them."""
+        declared = self.declared_options()
+        return {key: show_value(value) for key, value in self.options.items() if value != declared[key].default}
+
+    @property
     def spec(self) -> str:
         """The spec that names this, with every option spelt out."""
         return ":".join([self.name, *(f"{key}={show_value(value)}" for key, value in self.options.items())])
