@@ -1,0 +1,1 @@
+"""The hot loops behind the built-in models. A plugin imports them only when it starts work."""

@@ -1,0 +1,70 @@
+"""How kernels are compiled, and the pieces that several share."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+#: 2^64 over the golden ratio: multiplying by it spreads keys over a hash table.
+SPREAD = np.uint64(0x9E3779B97F4A7C15)
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first use, and keep the machine code on disk."""
+    compiler = numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+    return cast(Function, compiler(function))
+
+
+def inlined(function: Function) -> Function:
+    """A step of a kernel, compiled as part of it."""
+    return cast(Function, numba.njit(inline="always", error_model="numpy")(function))
+
+
+def _prefetch(_: Any, array: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), ir.IntType(8).as_pointer())
+        flag = ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, flag, flag, flag])
+        instruction = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
+        builder.call(instruction, [address, flag(0), flag(3), flag(1)])  # To read, to keep, data.
+        return context.get_dummy_value()
+
+    return numba.void(array, index), generate
+
+
+#: `prefetch(array, index)` starts fetching an element into the cache, and does not wait for it.
+prefetch: Callable[[Array, Any], None] = numba.extending.intrinsic(_prefetch)
+
+
+def symbols(data: bytes) -> Array:
+    return np.frombuffer(data, np.uint8)
+
+
+def joined(texts: Sequence[bytes]) -> tuple[Array, Array]:
+    """The texts end to end, and the offsets between which each lies."""
+    return symbols(b"".join(texts)), np.cumsum([0, *map(len, texts)])
+
+
+@inlined
+def multiply(product: float, cost: float, probability: float) -> tuple[float, float]:
+    """Extend a running product, which is far cheaper than a logarithm for each symbol.
+
+    Before it can underflow, the product moves into `cost`.
+    """
+    product *= probability
+    if product < 1e-200:
+        return 1.0, cost + in_bytes(product)
+    return product, cost
+
+
+@inlined
+def in_bytes(probability: float) -> float:
+    return -math.log2(probability) / 8
