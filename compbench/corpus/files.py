@@ -73,7 +73,7 @@ def decode(name: str, data: bytes, encoding: str | None = None) -> tuple[str, st
     """The text, in NFC with LF line ends, and the name of its encoding."""
     import chardet
 
-    encoding = encoding or chardet.detect(data, max_bytes=len(data) or 1, prefer_superset=True)["encoding"]
+    encoding = encoding or chardet.detect(data, max_bytes=len(data) or 1)["encoding"]
     if encoding is None:
         raise Unreadable(name, "not text; --units bytes reads any file")
     try:

@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from compbench.corpus.document import Corpus, Document
-from compbench.corpus.files import decode, looks_like_path, tidy_text
+from compbench.corpus.files import File, looks_like_path
+from compbench.corpus.formats import document_of
+from compbench.corpus.gutenberg import without_gutenberg
 from compbench.corpus.labels import spellings
-from compbench.corpus.limits import check_size
-from compbench.corpus.notes import Notes
-from compbench.corpus.paths import PathReader
+from compbench.corpus.notes import Notes, some
+from compbench.corpus.paths import PathReader, document_of_string
 from compbench.corpus.reading import Reading
 from compbench.corpus.tree import is_tree, name_of
 from compbench.errors import CompbenchError
@@ -59,7 +60,21 @@ def _read(source: Any, reading: Reading, labelled: bool) -> Corpus:
     sole = source[0] if isinstance(source, list | tuple) and len(source) == 1 else source
     path = _path_in(sole)
     documents = _Objects(reading, notes, labelled).documents(path or source)
+    if not reading.as_stored:
+        documents = _stripped(documents, notes)
     return assemble(name_of(path) if path else "the given texts", documents, notes, labelled)
+
+
+def _stripped(documents: Iterator[Document], notes: Notes) -> Iterator[Document]:
+    stripped = []
+    for document in documents:
+        text = without_gutenberg(document.text)
+        if len(text) < len(document.text):
+            stripped.append(document.id)
+            document = replace(document, text=text)
+        yield document
+    if stripped:
+        notes.add(f"Removed Project Gutenberg's header and licence from {some(stripped, 3)}.")
 
 
 def _with_unique_ids(documents: list[Document]) -> Iterator[Document]:
@@ -129,13 +144,6 @@ class _Objects:
     def _document(self, content: str | bytes, author: str) -> Document:
         self._texts[author] += 1
         name = f"{author}/{self._texts[author]}" if author else f"text {self._texts[author]}"
-        check_size(name, len(content))
-        if self._reading.as_stored:
-            text = (content.encode() if isinstance(content, str) else content).decode("latin-1")
-        else:
-            text = (
-                tidy_text(content)
-                if isinstance(content, str)
-                else decode(name, content, self._reading.encoding)[0]
-            )
-        return Document(name, author, text)
+        if isinstance(content, str):
+            return document_of_string(name, author, content, self._reading)
+        return document_of(File(name, len(content), lambda: content), self._reading, author)
