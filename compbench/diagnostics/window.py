@@ -1,0 +1,63 @@
+"""How far back a repeat still helps a compressor, found by measurement alone."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+
+from compbench.engine import Engine
+from compbench.plugin.interface import Compressor, Data
+
+#: The farthest distance tried by default, in symbols: past bzip2's block, and seconds for the slowest.
+REACH = 2**20
+NEAREST = 256
+_PRECISION = 1.01
+# A passage is long enough to stand out of the noise in sizes, and short beside the distance.
+_SHORTEST_PASSAGE, _LONGEST_PASSAGE = 128, 8192
+# A repeat helps if it saves this share of what it saves back to back, and more than noise would.
+_SHARE_OF_ADJACENT, _NOISE_SHARE, _NOISE_BYTES = 0.25, 0.02, 4
+
+
+def measure_window(engine: Engine, compressor: Compressor, reach: int = REACH) -> float:
+    """The greatest distance, to 1%, at which a repeat helps; `math.inf` if no limit shows within `reach`.
+
+    A compressor that gains nothing from a repeat at any distance, as an order-0 coder, shows no limit.
+    """
+    near, far = NEAREST, reach
+    if far <= near or _helps(engine, compressor, far) or not _helps(engine, compressor, near):
+        return math.inf
+    while far > _PRECISION * near:
+        middle = round(math.sqrt(near * far))
+        near, far = (middle, far) if _helps(engine, compressor, middle) else (near, middle)
+    return near
+
+
+def invented_text(length: int) -> str:
+    """Words with Zipf's frequencies, which fill a compressor's tables as prose does."""
+    return _invented(max(REACH, 2 ** (length - 1).bit_length()))[:length]
+
+
+def _helps(engine: Engine, compressor: Compressor, distance: int) -> bool:
+    """Is a passage cheaper than another like it, when it also opened the input `distance` symbols ago?"""
+    length = min(max(distance // 8, _SHORTEST_PASSAGE), _LONGEST_PASSAGE)
+    # Capitals and digits, which the words between never use, so that only distance makes a model forget.
+    symbols = np.frombuffer(b"ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789", np.uint8)
+    passage, other = (np.random.default_rng(seed).choice(symbols, length).tobytes().decode() for seed in (1, 2))
+
+    def data(text: str) -> Data:
+        return text if compressor.wants_text else text.encode()
+
+    references = [(data(passage),), (data(passage + invented_text(distance - length)),)]
+    repeated, fresh = engine.matrix(compressor, references, [data(passage), data(other)])
+    adjacent, distant = fresh - repeated
+    return bool(distant > max(_SHARE_OF_ADJACENT * adjacent, _NOISE_SHARE * fresh[1], _NOISE_BYTES))
+
+
+@lru_cache(maxsize=1)
+def _invented(length: int) -> str:
+    random = np.random.default_rng(0)
+    letters = random.integers(ord("a"), ord("z") + 1, (5000, 9), np.uint8)
+    words = [row[: 2 + rank.bit_length() // 2].tobytes().decode() for rank, row in enumerate(letters)]
+    weights = 1 / np.arange(1, len(words) + 1)
+    drawn = random.choice(len(words), length // 3, p=weights / weights.sum())
+    return " ".join([words[rank] for rank in drawn.tolist()])
