@@ -1,10 +1,13 @@
 """What a run measured. Everything in its tables and reports is derived from this."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
+
+from compbench.stats.ranks import Ranking, rank
 
 Status = Literal["ok", "unavailable", "failed"]
 
@@ -33,6 +36,12 @@ class Design:
     #: For each candidate, the length in symbols of each of its documents.
     document_sizes: tuple[tuple[int, ...], ...]
 
+    @cached_property
+    def truth(self) -> NDArray[np.intp]:
+        """Each probe's true author, as an index into the candidates."""
+        index = {name: number for number, name in enumerate(self.candidates)}
+        return np.array([index[probe.author] for probe in self.probes], np.intp)
+
 
 @dataclass(frozen=True, eq=False)
 class Row:
@@ -59,6 +68,13 @@ class Row:
     #: Mean cost of a probe after its closest candidate's reference, for a compressor's `conditional`.
     bits_per_symbol: float | None = None
 
+    @cached_property
+    def ranking(self) -> Ranking:
+        assert self.scores is not None, "only a row whose status is ok has ranks"
+        design = self.design
+        keys = [probe.key for probe in design.probes]
+        return rank(self.scores, design.truth, design.seed, keys, design.candidates)
+
 
 @dataclass
 class Run:
@@ -73,3 +89,5 @@ class Run:
     #: What the corpus checks found, a sentence each.
     notes: list[str] = field(default_factory=list)
     rows: list[Row] = field(default_factory=list)
+    #: False for a run that was saved while under way, and never completed.
+    finished: bool = True

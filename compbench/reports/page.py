@@ -3,8 +3,8 @@
 Every string here is text: each format escapes it.
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from compbench.reports.charts import Chart
 from compbench.reports.shading import Shaded
@@ -71,16 +71,32 @@ class Page:
     sections: Sequence[Section]
     #: What must not be missed, such as that the run is unfinished.
     warnings: Sequence[str] = ()
+    #: Exact figures and settings, which only the JSON export carries.
+    data: Mapping[str, object] = field(default_factory=dict)
 
     @property
     def blocks(self) -> Iterator[Block]:
         return (block for section in self.sections for block in section.blocks)
+
+    @property
+    def tables(self) -> list[Table]:
+        return [block for block in self.blocks if isinstance(block, Table)]
+
+    @property
+    def opening_tables(self) -> list[Table]:
+        """Those of the first section that has any: what a terminal or a notebook shows."""
+        groups = ([block for block in part.blocks if isinstance(block, Table)] for part in self.sections)
+        return next(filter(None, groups), [])
 
 
 def cell_text(cell: Cell) -> str:
     if isinstance(cell, int):
         return f"{cell:,}"
     return cell.text if isinstance(cell, Number) else cell or ""
+
+
+def cell_value(cell: Cell) -> str | float | None:
+    return cell.value if isinstance(cell, Number) else cell
 
 
 def number(value: float | None, form: str = ".2f") -> Number | None:

@@ -1,5 +1,6 @@
 """The folder that a command's results go to. It loses nothing, and holds no half-written file."""
 
+import filecmp
 import hashlib
 import json
 import os
@@ -76,7 +77,6 @@ class ResultFolder:
         partial = self.path / f"{_LEDGER}-{secrets.token_hex(4)}.partial"
         try:
             self._begin()
-            self._check_ours(name)
             target.parent.mkdir(parents=True, exist_ok=True)
             digest = hashlib.sha256()
             try:
@@ -84,6 +84,8 @@ class ResultFolder:
                     for chunk in [content] if isinstance(content, bytes) else content:
                         digest.update(chunk)
                         file.write(chunk)
+                if not (target.is_file() and filecmp.cmp(partial, target, shallow=False)):
+                    self._check_ours(name)
                 # The ledger goes first, so that a kill between the two leaves no file of ours unlisted.
                 self._enter(name, digest.hexdigest())
                 partial.replace(target)

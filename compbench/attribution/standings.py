@@ -1,0 +1,107 @@
+"""How methods place across several runs, each corpus counting once."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from compbench.attribution.results import Row, Run
+from compbench.attribution.tables import Entry, RankTable, Summary, tabulate
+from compbench.stats.inference import LEVEL, holm
+
+Method = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Contest:
+    """One table of one run."""
+
+    run: Run
+    table: RankTable
+
+    @property
+    def scored(self) -> dict[Method, tuple[Entry, Summary]]:
+        return {
+            (entry.row.method, entry.row.measure): (entry, summary) for entry, summary in self.table.scored
+        }
+
+
+@dataclass(frozen=True)
+class Standing:
+    #: A row of the method, and its run, to name it by.
+    row: Row
+    run: Run
+    #: In each contest; None where the method has no result.
+    accuracies: list[float | None]
+    #: The rest are None unless it has a result in all. Places count from 1, and equal accuracies share theirs.
+    mean_accuracy: float | None = None
+    mean_place: float | None = None
+    worst_place: float | None = None
+    #: The contests in which a paired test does not find it worse than their best method.
+    with_the_best: int | None = None
+    #: The contests in which it is better, and worse, than the baseline.
+    better: int | None = None
+    worse: int | None = None
+
+
+def contests(runs: Sequence[Run]) -> list[Contest]:
+    return [Contest(run, table) for run in runs for table in tabulate(run) if table.scored]
+
+
+def standings(held: Sequence[Contest]) -> list[Standing]:
+    """Best mean place first, then the methods that missed a contest."""
+    results = [contest.scored for contest in held]
+    methods = {
+        method: (entry.row, contest.run)
+        for contest, scored in zip(held, results, strict=True)
+        for method, (entry, _) in scored.items()
+    }
+    common = [method for method in methods if all(method in scored for scored in results)]
+    leaders = [
+        _leaders({m: summary for m, (_, summary) in scored.items() if m in common}) for scored in results
+    ]
+    placed, rest = [], []
+    for method, (row, run) in methods.items():
+        if method not in common:
+            rest.append(Standing(row, run, [s[method][1].top(1) if method in s else None for s in results]))
+            continue
+        accuracies = [scored[method][1].top(1) for scored in results]
+        places = [
+            _place(accuracy, [scored[other][1].top(1) for other in common])
+            for accuracy, scored in zip(accuracies, results, strict=True)
+        ]
+        verdicts = [found.verdict for scored in results if (found := scored[method][0].comparison)]
+        placed.append(
+            Standing(
+                row,
+                run,
+                [*accuracies],
+                _mean_by_corpus(held, accuracies),
+                _mean_by_corpus(held, places),
+                max(places),
+                sum(method in group for group in leaders),
+                *((verdicts.count("better"), verdicts.count("worse")) if verdicts else ()),
+            )
+        )
+    return sorted(placed, key=lambda line: (line.mean_place, -(line.mean_accuracy or 0))) + rest
+
+
+def _place(accuracy: float, field: Sequence[float]) -> float:
+    return sum(other > accuracy for other in field) + (field.count(accuracy) + 1) / 2
+
+
+def _leaders(summaries: dict[Method, Summary]) -> set[Method]:
+    """The first method, which is the best, and those that cannot be told from it."""
+    if not summaries:
+        return set()
+    best, *others = summaries
+    tests = (summaries[other].against(summaries[best]) for other in others)
+    p_values = holm([test[1] if test else 1.0 for test in tests])
+    return {best, *(other for other, p_value in zip(others, p_values, strict=True) if p_value >= LEVEL)}
+
+
+def _mean_by_corpus(held: Sequence[Contest], values: Sequence[float]) -> float:
+    by_corpus = defaultdict(list)
+    for contest, value in zip(held, values, strict=True):
+        by_corpus[contest.run.corpus["fingerprint"]].append(value)
+    return fmean(map(fmean, by_corpus.values()))

@@ -1,0 +1,147 @@
+"""The report of `compbench run`."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from compbench.attribution.results import Run
+from compbench.attribution.run_folder import rank_records
+from compbench.attribution.tables import RankTable, tabulate
+from compbench.reports import run_charts, run_tables
+from compbench.reports.page import Block, Code, Items, Page, Section, Table
+from compbench.reports.wording import condition_name, counted, listed, method_name, p_text, printable
+
+
+def run_page(run: Run) -> Page:
+    tables = tabulate(run)
+    scored = [table for table in tables if table.scored]
+    lead = _lead(scored)
+    sections = [Section("Ranks", list(_ranks(run, tables, lead)))]
+    if lead:
+        # One table is taken apart, and where there are several, each title says which.
+        where = f" ({condition_name(lead.condition)})" if len(tables) > 1 else ""
+        sections += [
+            Section("Time and compression" + where, list(run_charts.trade_offs(run, lead))),
+            Section("Learning curves", list(run_charts.learning_curves(run, scored))),
+            Section("Confusions" + where, list(run_charts.confusion(run, lead))),
+            Section("Authors" + where, [run_tables.author_table(run, _across_units(scored, lead))]),
+            Section("Hardest texts" + where, list(run_tables.hardest_table(lead))),
+        ]
+    sections += [Section("Corpus checks", _corpus(run)), Section("Reproduce", _reproduce(run))]
+    data = {
+        "settings": run.settings,
+        "corpus": run.corpus,
+        "versions": run.versions,
+        "finished": run.finished,
+    }
+    return Page(
+        f"Who wrote it? Methods compared on {run.corpus.get('name')}",
+        answer(run, tables),
+        sections,
+        warnings(run),
+        {**data, "ranks": rank_records(tables, run.finished)},
+    )
+
+
+def answer(run: Run, tables: Sequence[RankTable]) -> str:
+    """Two sentences: what did best, and whether it really beat the baseline."""
+    table = _lead([table for table in tables if table.scored])
+    if table is None:
+        return "No method gave a result. The reasons are under the table."
+    (entry, summary), *others = table.scored
+    accuracy, name = summary.accuracy, method_name(run, entry.row)
+    where = f" with {condition_name(table.condition)}" if len(tables) > 1 else ""
+    equals = sum(other.accuracy.value == accuracy.value for _, other in others)
+    place = f", the {'joint ' if equals else ''}best of {len(table.scored)} methods" if others else ""
+    first = (
+        f"{name} named the right author for {summary.counts[0]:,} of {counted(summary.n, 'probe')}{where} "
+        f"({accuracy.value:.1%}; 95% interval {accuracy.low:.0%} to {accuracy.high:.0%}){place}."
+    )
+    chance = f"guessing would get {summary.chance:.1%}"
+    if entry is table.baseline and others:
+        return f"{first} It is the baseline, so no method beat that, and {chance}."
+    if not (table.baseline and (comparison := entry.comparison)):
+        return f"{first} Among {len(summary.candidates):,} candidates, {chance}."
+    baseline = f"the baseline, {table.baseline.row.method}"
+    if not comparison.difference:
+        return f"{first} That equals {baseline}, and {chance}."
+    p_value = p_text(comparison.p_value)
+    p_value = f"Holm-corrected p {p_value.replace('<', '< ') if '<' in p_value else f'= {p_value}'}"
+    reading = "and a paired test finds it better"
+    if comparison.verdict != "better":
+        reading = "but a paired test finds no evidence of a real difference"
+    return (
+        f"{first} That is {comparison.difference * 100:.1f} points above {baseline}, {reading} ({p_value})."
+    )
+
+
+def warnings(run: Run) -> list[str]:
+    found = []
+    if not run.finished:
+        found.append("This run is unfinished: rows are missing. Repeat its command to resume it.")
+    if failed := list(dict.fromkeys(row.method for row in run.rows if row.status == "failed")):
+        found.append(f"{listed(failed)} failed. The reasons are under the table.")
+    return found
+
+
+def command(run: Run) -> str:
+    """The command line that the run's settings amount to."""
+    settings = dict(run.settings)
+    corpus = settings.pop("corpus", None)
+    words = ["compbench", "run", *([str(corpus)] if corpus else [])]
+    for name, value in settings.items():
+        option = "--" + name.replace("_", "-")
+        values = value if isinstance(value, list | tuple) else [value]
+        if value is True:
+            words.append(option)
+        elif name in ("plugin", "include"):
+            words += [word for one in values if one for word in (option, str(one))]
+        elif value is not False and any(one is not None for one in values):
+            words += [option, ",".join("whole" if one is None else str(one) for one in values)]
+    return printable(shlex.join(words))
+
+
+def _lead(scored: Sequence[RankTable]) -> RankTable | None:
+    """The table that holds the best result."""
+    return max(scored, key=lambda table: table.scored[0][1].accuracy.value, default=None)
+
+
+def _across_units(scored: Sequence[RankTable], lead: RankTable) -> list[RankTable]:
+    sizes = lead.condition[1:]
+    return [lead, *(table for table in scored if table is not lead and table.condition[1:] == sizes)]
+
+
+def _ranks(run: Run, tables: Sequence[RankTable], lead: RankTable | None) -> Iterator[Block]:
+    for table in sorted(tables, key=lambda table: table is not lead):
+        yield run_tables.rank_table(run, table)
+        if table is lead:
+            yield run_charts.accuracies(run, table)
+            yield run_charts.rank_shares(run, table)
+        if table.scored:
+            further = run_tables.further_table(run, table)
+            yield replace(further, title=f"{further.title}: {condition_name(table.condition)}")
+
+
+def _corpus(run: Run) -> list[Block]:
+    described = [
+        f"{role}{corpus.get('name')}: {counted(corpus['authors'], 'author')}, "
+        f"{counted(corpus['documents'], 'document')}, {counted(corpus['characters'], 'character')}."
+        for role, corpus in (("", run.corpus), ("Test corpus ", run.corpus.get("test")))
+        if corpus
+    ]
+    return [*described, Items(run.notes) if run.notes else "The checks found nothing to report."]
+
+
+def _reproduce(run: Run) -> list[Block]:
+    methods = dict.fromkeys((row.method, row.spec, row.version) for row in run.rows if row.status == "ok")
+    versions = ", ".join(f"{name} {version}" for name, version in run.versions.items())
+    return [
+        Code(command(run)),
+        "Or give this run's folder to compbench run --from, which also says if the corpus or a version differs.",
+        Table(
+            "Methods",
+            ["Method", "Spec", "Version"],
+            list(methods),
+            [f"{versions}. The corpus's fingerprint is {run.corpus.get('fingerprint')}."],
+        ),
+    ]
