@@ -1,4 +1,4 @@
-"""Exact copies, near copies, and texts contained in others. The verdict on a pair depends on that pair alone."""
+"""Exact copies, near copies, and texts contained in others. Each pair is judged by itself alone."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

@@ -85,7 +85,10 @@ def decode(name: str, data: bytes, encoding: str | None = None) -> tuple[str, st
 def tidy_text(text: str) -> str:
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return normalize("NFC", text.removeprefix("\ufeff"))
+    if text.isascii():
+        return text
+    # By lines, since one combining mark sends all the text around it down the slow path.
+    return "\n".join([normalize("NFC", line) for line in text.removeprefix("\ufeff").split("\n")])
 
 
 def tidy_name(name: str) -> str:

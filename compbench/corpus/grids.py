@@ -1,4 +1,4 @@
-"""Table files as rows of strings. No cell is ever read as a number or as missing, so `NA` and `007` survive."""
+"""Table files as rows of strings. No cell is read as a number or as missing, so `NA` and `007` survive."""
 
 import csv
 import io
@@ -24,7 +24,7 @@ def is_table(file: File) -> bool:
 
 
 def grids_of(file: File, encoding: str | None, notes: Notes) -> Iterator[Grid]:
-    """The ways to read a file, likeliest first: one for each delimiter or sheet. The header tells which is meant."""
+    """The ways to read a file, one for each delimiter or sheet. The header tells which is meant."""
     if file.suffix in (".xls", ".ods"):
         raise Unreadable(file.name, f"{file.suffix} is not read; save it as xlsx or CSV")
     if file.suffix in (".xlsx", ".xlsm"):
@@ -85,7 +85,11 @@ def _json(name: str, text: str, notes: Notes) -> Grid:
     is_array = text.lstrip().startswith("[")
     for number, line in enumerate([text] if is_array else text.split("\n"), 1):
         try:
-            value = json.loads(line, parse_int=str, parse_float=str, strict=False) if line.strip() else []
+            value = (
+                json.loads(line.rstrip(", "), parse_int=str, parse_float=str, strict=False)
+                if line.strip()
+                else []
+            )
         except (ValueError, RecursionError):
             value = None
         if isinstance(value, dict):

@@ -37,7 +37,7 @@ def labels_by_layout(files: Sequence[File]) -> dict[str, Label]:
 
 
 def labels_by_table(files: Sequence[File], table: Table) -> tuple[dict[str, Label], list[Record]]:
-    """The labels, and the rows that name no file. A row may give a file's path or its end, with or without suffix."""
+    """The labels, and the rows that name no file. A row gives a path or its end, with or without suffix."""
     whole, endings = {}, defaultdict(list)
     for file in files:
         for name in dict.fromkeys((file.name, file.name[: len(file.name) - len(file.suffix)])):
@@ -55,7 +55,7 @@ def labels_by_table(files: Sequence[File], table: Table) -> tuple[dict[str, Labe
         names = [name for name in names if name == record.content.strip()] or names or list(above)[:1]
         if len(names) > 1:
             raise CompbenchError(
-                f"Row {record.number} of {table.name} fits both {names[0]} and {names[1]}. Give the whole path."
+                f"Row {record.number} of {table.name} fits both {names[0]} and {names[1]}. Give its path."
             )
         if not names:
             unmatched.append(record)

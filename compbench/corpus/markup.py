@@ -89,7 +89,7 @@ def html_text(name: str, source: str) -> str:
 def markdown_text(name: str, source: str) -> str:
     from markdown_it import MarkdownIt
 
-    source = re.sub(r"\A---\n[\w-]+:.*?\n(---|\.\.\.)\n", "", source, flags=re.DOTALL)
+    source = re.sub(r"\A\s*--- *\n[\w-]+:.*?\n(---|\.\.\.) *\n", "", source, flags=re.DOTALL)
     # Indented paragraphs are far more common in prose than indented code.
     parser = MarkdownIt("commonmark", {"breaks": True}).enable(["table", "strikethrough"]).disable("code")
     return html_text(name, parser.render(source))
@@ -126,7 +126,7 @@ def _parse_xml(name: str, data: bytes, encoding: str | None = None) -> Any:
             raise PastLimit(f"{name} nests its tags past the limit of {XML_DEPTH} levels.") from None
         if "amplification" in error.msg:
             raise PastLimit(f"{name} has entities that expand past the XML parser's limit.") from None
-        raise Unreadable(name, f"malformed XML: {error.msg}") from None
+        raise Unreadable(name, f"malformed XML: {' '.join(error.msg.split())}") from None
 
 
 def _running_text(root: Any, dialect: _Dialect) -> str:

@@ -178,7 +178,7 @@ def document_of_string(
 
 
 def _wrapping_folder(files: list[File]) -> str | None:
-    """The one folder that holds every document, if what is inside looks like a corpus and not like one author."""
+    """The one folder that holds every document, if it looks like a corpus and not like one author."""
     tops = {file.name.partition("/")[0] for file in files}
     if len(tops) != 1 or "/" not in files[0].name:
         return None

@@ -1,4 +1,4 @@
-"""A text as a set of shingles: hashed runs of its letters, blind to case, accents, spacing and punctuation."""
+"""A text as shingles: hashed runs of its letters, blind to case, accents, spacing and punctuation."""
 
 from functools import cache
 from unicodedata import normalize

@@ -47,9 +47,10 @@ def assemble(name: str, documents: Iterable[Document], notes: Notes, labelled: b
         else:
             kept.append(document if author == document.author else replace(document, author=author))
     if not kept:
+        needs_hint = labelled and not any(document.author for document in documents)
         hint = "Give a folder for each author, files named Author_Title.txt, a table, or --labels TABLE."
         raise CompbenchError(
-            " ".join([f"No documents in {name}.", *notes.sentences(), hint * labelled]).strip()
+            " ".join([f"No documents in {name}.", *notes.sentences(), hint * needs_hint]).strip()
         )
     kept.sort(key=lambda document: (document.author, document.digest, document.id))
     return Corpus(name, tuple(_with_unique_ids(kept)), notes.sentences())

@@ -1,11 +1,12 @@
 """A table's header and rows: which columns hold the author, the text and the title."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from unicodedata import normalize
 
+from compbench.corpus.files import Unreadable
 from compbench.corpus.grids import Grid
 from compbench.corpus.notes import some
 from compbench.corpus.reading import Reading
@@ -63,15 +64,26 @@ def table_of(
     }
     needed = ["text", *["author"] * labelled, *["title"] * (labelled and bool(reading.title_column))]
     closest: tuple[int, int, list[str], list[str]] = (-1, 0, [], needed)
+    faults: list[Unreadable] = []
     for grid in grids:
-        for _, cells in islice((row for row in grid if any(row[1])), _PREAMBLE):
+        for cells in _opening(grid, faults):
             columns = {role: _find(names, cells) for role, names in wanted.items()}
             missing = [role for role in needed if columns[role] is None]
             if not missing and (columns["author"] != columns["text"]):
                 return _table(name, cells, grid, columns)
             if (rank := (len(needed) - len(missing), min(len(cells), 2))) > closest[:2]:
                 closest = (*rank, cells, missing or ["text"])
+    if faults and not closest[2]:
+        raise faults[0]
     raise CompbenchError(_no_header(name, closest[2], closest[3], reading))
+
+
+def _opening(grid: Grid, faults: list[Unreadable]) -> Iterator[list[str]]:
+    """The rows that may be the header. A fault this early may only mean that the delimiter is another."""
+    try:
+        yield from islice((cells for _, cells in grid if any(cells)), _PREAMBLE)
+    except Unreadable as fault:
+        faults.append(fault)
 
 
 def _key(name: str) -> str:
@@ -110,6 +122,8 @@ def _table(name: str, header: list[str], rows: Grid, columns: dict[str, int | No
             key: normalize("NFC", cells[i].strip()) for i, key in enumerate(names) if key and i != content
         }
         records.append(Record(number, author, cells[content], normalize("NFC", title), others))
+    if not records:
+        raise CompbenchError(f"{name} has a header and no rows.")
     return Table(name, records, _key(header[content]) in _PATH)
 
 
@@ -122,4 +136,4 @@ def _no_header(name: str, header: list[str], missing: list[str], reading: Readin
     )
     options = " and ".join(f"--{role}-column" for role in missing)
     found = some([repr(cell[:30]) for cell in header], 12)
-    return f"{name} has no {lacks}. Its header reads {found}. Add a header row, or name the column with {options}."
+    return f"{name} has no {lacks}. It starts {found}. Add a header row, or name the column with {options}."

@@ -26,7 +26,7 @@ def name_of(path: Path) -> str:
 
 
 def open_tree(path: str | os.PathLike[str]) -> Tree:
-    """Every file that is not hidden, in order of name. The folder that wraps an archive's files is dropped."""
+    """Every file that is not hidden, by name. The folder that wraps an archive's files is dropped."""
     path = Path(path).expanduser()
     if path.is_dir():
         return _by_name(_walk(str(path), "", frozenset()))

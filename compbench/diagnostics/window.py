@@ -16,6 +16,8 @@ _PRECISION = 1.01
 _SHORTEST_PASSAGE, _LONGEST_PASSAGE = 128, 8192
 # A repeat helps if it saves this share of what it saves back to back, and more than noise would.
 _SHARE_OF_ADJACENT, _NOISE_SHARE, _NOISE_BYTES = 0.25, 0.02, 4
+# Counting single symbols alone saves less than this share of a short passage.
+_FROM_COUNTS = 0.15
 
 
 def measure_window(engine: Engine, compressor: Compressor, reach: int = REACH) -> float:
@@ -24,7 +26,7 @@ def measure_window(engine: Engine, compressor: Compressor, reach: int = REACH) -
     A compressor that gains nothing from a repeat at any distance, as an order-0 coder, shows no limit.
     """
     near, far = NEAREST, reach
-    if far <= near or _helps(engine, compressor, far) or not _helps(engine, compressor, near):
+    if far <= near or _helps(engine, compressor, far) or not _helps(engine, compressor, near, _FROM_COUNTS):
         return math.inf
     while far > _PRECISION * near:
         middle = round(math.sqrt(near * far))
@@ -37,12 +39,14 @@ def invented_text(length: int) -> str:
     return _invented(max(REACH, 2 ** (length - 1).bit_length()))[:length]
 
 
-def _helps(engine: Engine, compressor: Compressor, distance: int) -> bool:
+def _helps(engine: Engine, compressor: Compressor, distance: int, noise: float = _NOISE_SHARE) -> bool:
     """Is a passage cheaper than another like it, when it also opened the input `distance` symbols ago?"""
     length = min(max(distance // 8, _SHORTEST_PASSAGE), _LONGEST_PASSAGE)
     # Capitals and digits, which the words between never use, so that only distance makes a model forget.
     symbols = np.frombuffer(b"ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789", np.uint8)
-    passage, other = (np.random.default_rng(seed).choice(symbols, length).tobytes().decode() for seed in (1, 2))
+    passage, other = (
+        np.random.default_rng(seed).choice(symbols, length).tobytes().decode() for seed in (1, 2)
+    )
 
     def data(text: str) -> Data:
         return text if compressor.wants_text else text.encode()
@@ -50,7 +54,7 @@ def _helps(engine: Engine, compressor: Compressor, distance: int) -> bool:
     references = [(data(passage),), (data(passage + invented_text(distance - length)),)]
     repeated, fresh = engine.matrix(compressor, references, [data(passage), data(other)])
     adjacent, distant = fresh - repeated
-    return bool(distant > max(_SHARE_OF_ADJACENT * adjacent, _NOISE_SHARE * fresh[1], _NOISE_BYTES))
+    return bool(distant > max(_SHARE_OF_ADJACENT * adjacent, noise * fresh[1], _NOISE_BYTES))
 
 
 @lru_cache(maxsize=1)
