@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from compbench.plugin import MiB, Option
-from compbench_compressors.kernels.model import KernelCompressor
+
+from .kernels.model import KernelCompressor
 
 if TYPE_CHECKING:
     import numpy as np
@@ -51,8 +52,8 @@ class Markov(KernelCompressor):
         reference_of: NDArray[np.int32],
         probe_of: NDArray[np.int32],
     ) -> NDArray[np.float64]:
-        from compbench_compressors.kernels.batch import Batch
-        from compbench_compressors.kernels.chains import chain_costs
+        from .kernels.batch import Batch
+        from .kernels.chains import chain_costs
 
         return chain_costs(Batch(references, probes, reference_of, probe_of), self.order, self.smoothing)
 

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from compbench.plugin import MiB, Option
-from compbench_compressors.kernels.model import KernelCompressor
+
+from .kernels.model import KernelCompressor
 
 if TYPE_CHECKING:
     import numpy as np
@@ -23,13 +24,13 @@ class Ngram(KernelCompressor):
     discount = Option(0.85, 0.1, 1, help="what each count gives up to the next shorter context")
 
     def load(self) -> None:
-        import compbench_compressors.kernels.frozen  # noqa: F401
+        from .kernels import frozen  # noqa: F401
 
     def cost(self, reference: bytes, probe: bytes) -> float:
         return sum(self.symbol_costs(reference, probe))
 
     def symbol_costs(self, reference: bytes, probe: bytes) -> list[float]:
-        from compbench_compressors.kernels.frozen import frozen_symbol_costs
+        from .kernels.frozen import frozen_symbol_costs
 
         costs: list[float] = frozen_symbol_costs(reference, probe, self.order, self.discount).tolist()
         return costs
@@ -41,8 +42,8 @@ class Ngram(KernelCompressor):
         reference_of: NDArray[np.int32],
         probe_of: NDArray[np.int32],
     ) -> NDArray[np.float64]:
-        from compbench_compressors.kernels.batch import Batch
-        from compbench_compressors.kernels.frozen import frozen_costs
+        from .kernels.batch import Batch
+        from .kernels.frozen import frozen_costs
 
         return frozen_costs(Batch(references, probes, reference_of, probe_of), self.order, self.discount)
 

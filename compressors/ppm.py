@@ -1,34 +1,40 @@
 """Adaptive context models."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from compbench.plugin import MiB, Option
-from compbench_compressors.kernels.model import ModelCompressor
 
-if TYPE_CHECKING:
-    from compbench_compressors.kernels.blending import Blending
+from .kernels.model import PredictingCompressor, Predictor
 
 
-class Ppm(ModelCompressor):
+class Ppm(PredictingCompressor):
     """Prediction by partial matching, with Kneser-Ney blending or classic escapes."""
 
     name = "ppm"
 
     order = Option(5, 0, 16, help="symbols of context")
+    escape = Option("blend", choices=("blend", "A", "C", "D"), help="blend all orders, or a classic method")
     discount = Option(0.85, 0.1, 1, help="in blending, what each count gives up to the next shorter context")
 
-    def model(self) -> Blending:
-        from compbench_compressors.kernels.blending import Blending
+    def model(self) -> Predictor:
+        from .kernels.blending import Blending
+        from .kernels.escapes import Escapes
 
-        return Blending(self.order, self.discount)
-
-    def symbol_costs(self, reference: bytes, probe: bytes) -> list[float]:
-        model = self.model()
-        model.learn(reference)
-        costs: list[float] = model.symbol_costs(probe).tolist()
-        return costs
+        if self.escape == "blend":
+            return Blending(self.order, self.discount)
+        return Escapes(self.order, self.escape)
 
     def memory_needed(self, length: int) -> int:
         return 256 * MiB + 2 * self.order**2 * length
+
+
+class Ha(PredictingCompressor):
+    """An order-4 context model with escapes, as in the HA archiver."""
+
+    name = "ha"
+
+    def model(self) -> Predictor:
+        from .kernels.escapes import Escapes
+
+        return Escapes(4, "C")
+
+    def memory_needed(self, length: int) -> int:
+        return 256 * MiB + 32 * length

@@ -14,20 +14,20 @@ from collections.abc import Sequence
 import numpy as np
 
 from compbench.errors import MethodFailed
-from compbench_compressors.kernels.jit import (
+
+from .jit import (
     SPREAD,
     Array,
-    in_bytes,
     inlined,
     joined,
     kernel,
-    multiply,
     prefetch,
     symbols,
+    total_cost,
 )
 
 TOTAL_SHIFT, KINDS_SHIFT = 27, 54
-COUNT_MASK = (1 << TOTAL_SHIFT) - 1
+COUNT_MASK = MOST_SYMBOLS = (1 << TOTAL_SHIFT) - 1
 #: Symbols read at once: few enough for their slots to stay in the nearest caches.
 RUN = 256
 #: Symbols read between checks that the table has room.
@@ -59,13 +59,10 @@ class Blending:
         _price_each(self._table, text, bounds, self._order, self._discount, *self._scratch(longest), costs)
         for index, probe in enumerate(probes):
             if len(probe) > limit:
-                costs[index] = _total(self._probabilities(probe))
+                costs[index] = total_cost(self.probabilities(probe))
         return [*map(float, costs)]
 
-    def symbol_costs(self, probe: bytes) -> Array:
-        return -np.log2(self._probabilities(probe)) / 8
-
-    def _probabilities(self, probe: bytes) -> Array:
+    def probabilities(self, probe: bytes) -> Array:
         """Read on a copy, which for a long probe is cheaper than a journal."""
         twin, probabilities = copy.deepcopy(self), np.empty(len(probe))
         journal, _ = self._scratch(min(len(probe), PIECE))
@@ -89,8 +86,8 @@ class Blending:
         return symbols(text)
 
     def _make_room(self, length: int) -> None:
-        if self._length + length > COUNT_MASK:
-            raise MethodFailed(f"ppm reads at most {COUNT_MASK:,} symbols; cap them with --reference-size")
+        if self._length + length > MOST_SYMBOLS:
+            raise MethodFailed(f"ppm reads at most {MOST_SYMBOLS:,} symbols; cap them with --reference-size")
         at_worst = self._used + (self._order + 2) * (length + 1)
         slots = max(2 * self._used, 5 * at_worst // 4)
         if 2 * slots > len(self._table):
@@ -229,14 +226,6 @@ def _read(
 
 
 @kernel
-def _total(probabilities: Array) -> float:
-    product, cost = 1.0, 0.0
-    for probability in probabilities:
-        product, cost = multiply(product, cost, probability)
-    return cost + in_bytes(product)
-
-
-@kernel
 def _price_each(
     table: Array,
     text: Array,
@@ -251,7 +240,7 @@ def _price_each(
     for probe in range(len(costs)):
         symbols = text[bounds[probe] : bounds[probe + 1]]
         _, written = _read(table, symbols, order, discount, journal, probabilities)
-        costs[probe] = _total(probabilities[: len(symbols) - order])
+        costs[probe] = total_cost(probabilities[: len(symbols) - order])
         for i in range(written - 2, -1, -2):
             counts, before = np.uint64(journal[i]), journal[i + 1]
             table[counts] = before

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from compbench_compressors.kernels.batch import Batch
+from .batch import Batch
 
 Array = NDArray[Any]
 

@@ -8,8 +8,8 @@ import itertools
 
 import numpy as np
 
-from compbench_compressors.kernels.batch import Batch
-from compbench_compressors.kernels.jit import SPREAD, Array, in_bytes, kernel, multiply, prefetch, symbols
+from .batch import Batch
+from .jit import SPREAD, Array, in_bytes, kernel, multiply, prefetch, symbols
 
 #: Grams are numbered this many at a time, so that the table can grow in between.
 PIECE = 1 << 15

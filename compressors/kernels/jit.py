@@ -68,3 +68,11 @@ def multiply(product: float, cost: float, probability: float) -> tuple[float, fl
 @inlined
 def in_bytes(probability: float) -> float:
     return -math.log2(probability) / 8
+
+
+@kernel
+def total_cost(probabilities: Array) -> float:
+    product, cost = 1.0, 0.0
+    for probability in probabilities:
+        product, cost = multiply(product, cost, probability)
+    return cost + in_bytes(product)

@@ -4,7 +4,7 @@ import copy
 import functools
 import hashlib
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Protocol, Self
 
@@ -19,6 +19,11 @@ class Model(Protocol):
 
     def costs(self, probes: Sequence[bytes]) -> Sequence[float]:
         """The bytes that each probe would add to the size. The model is left as it was."""
+
+
+class Predictor(Model, Protocol):
+    def probabilities(self, probe: bytes) -> Iterable[float]:
+        """Of each symbol, given those before it. The model is left as it was."""
 
 
 class ModelStream(Stream):
@@ -83,3 +88,15 @@ class ModelCompressor(KernelCompressor):
 
     def stream(self) -> Stream:
         return ModelStream(self.model)
+
+
+class PredictingCompressor(ModelCompressor):
+    """A plugin whose model gives each symbol a probability, and so a cost."""
+
+    def model(self) -> Predictor:
+        raise NotImplementedError
+
+    def symbol_costs(self, reference: bytes, probe: bytes) -> list[float]:
+        model = self.model()
+        model.learn(reference)
+        return [-math.log2(probability) / 8 for probability in model.probabilities(probe)]
