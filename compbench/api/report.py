@@ -25,13 +25,17 @@ Say = Callable[[RenderableType], None]
 Location = str | os.PathLike[str]
 
 #: For each kind of result but `run`, the function that makes its page from its folder.
-PAGES: dict[str, str] = {}
+PAGES: dict[str, str] = {
+    "inspect": "compbench.reports.inspection:inspection_page",
+    "audit": "compbench.reports.audit:audit_page",
+    "distances": "compbench.reports.distances:distances_page",
+}
 
 _DOCUMENTS: dict[str, tuple[str, Callable[[Page], str | bytes]]] = {
     "html": (REPORT, render),
     "markdown": ("report.md", exports.markdown),
     "latex": ("report.tex", exports.latex),
-    "json": ("report.json", exports.json),
+    "json": ("report.json", exports.json_text),
 }
 _FIGURES = ("svg", "pdf", "png")
 _SHORT_NAMES = {"md": "markdown", "tex": "latex"}

@@ -1,11 +1,11 @@
 """How far back a repeat still helps a compressor, found by measurement alone."""
 
 import math
-from functools import lru_cache
 
 import numpy as np
 
 from compbench.engine import Engine
+from compbench.engine.pace import invented_text
 from compbench.plugin.interface import Compressor, Data
 
 #: The farthest distance tried by default, in symbols: past bzip2's block, and seconds for the slowest.
@@ -34,11 +34,6 @@ def measure_window(engine: Engine, compressor: Compressor, reach: int = REACH) -
     return near
 
 
-def invented_text(length: int) -> str:
-    """Words with Zipf's frequencies, which fill a compressor's tables as prose does."""
-    return _invented(max(REACH, 2 ** (length - 1).bit_length()))[:length]
-
-
 def _helps(engine: Engine, compressor: Compressor, distance: int, noise: float = _NOISE_SHARE) -> bool:
     """Is a passage cheaper than another like it, when it also opened the input `distance` symbols ago?"""
     length = min(max(distance // 8, _SHORTEST_PASSAGE), _LONGEST_PASSAGE)
@@ -51,17 +46,8 @@ def _helps(engine: Engine, compressor: Compressor, distance: int, noise: float =
     def data(text: str) -> Data:
         return text if compressor.wants_text else text.encode()
 
-    references = [(data(passage),), (data(passage + invented_text(distance - length)),)]
+    words = invented_text(2 ** (distance - 1).bit_length())[: distance - length]
+    references = [(data(passage),), (data(passage + words),)]
     repeated, fresh = engine.matrix(compressor, references, [data(passage), data(other)])
     adjacent, distant = fresh - repeated
     return bool(distant > max(_SHARE_OF_ADJACENT * adjacent, noise * fresh[1], _NOISE_BYTES))
-
-
-@lru_cache(maxsize=1)
-def _invented(length: int) -> str:
-    random = np.random.default_rng(0)
-    letters = random.integers(ord("a"), ord("z") + 1, (5000, 9), np.uint8)
-    words = [row[: 2 + rank.bit_length() // 2].tobytes().decode() for rank, row in enumerate(letters)]
-    weights = 1 / np.arange(1, len(words) + 1)
-    drawn = random.choice(len(words), length // 3, p=weights / weights.sum())
-    return " ".join([words[rank] for rank in drawn.tolist()])

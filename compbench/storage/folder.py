@@ -25,6 +25,7 @@ _FILES = {
     "run": ("ranks.csv", "probes.csv", "authors.csv", "scores/*.seed*.csv"),
     "attribute": ("answers.csv",),
     "run-verify": ("verification.csv", "answers/*.jsonl"),
+    "inspect": ("authors.csv", "documents.csv", "duplicates.csv"),
     "audit": ("audit.csv",),
     "distances": ("distances.csv", "*.nwk"),
 }

@@ -12,16 +12,16 @@ from compbench.corpus import Document
 
 _DOUBTS = {
     "is a particle or a title, so a file name may have been cut at its first underscore": (
-        "de|del|della|di|da|dos|du|des|la|le|van|von|der|den|ter|ten|al|el|ibn|bin|mac|mc|o|st|the|mr|mrs|dr|sir"
-        "|де|фон|ван"
+        "de|del|della|di|da|dos|du|des|la|le|van|von|der|den|ter|ten|al|el|ibn|bin|mac|mc|o|st"
+        "|the|mr|mrs|dr|sir|де|фон|ван"
     ),
     "may stand for several people": (
-        r"anon\w*( \w+)?|unknown( author)?|unk|unattributed|disputed|dubia|questioned|joint|various( authors)?"
-        r"|misc\w*|others?|none|null|nan|n a|staff|admin|deleted|аноним\w*|неизвест\w+( автор)?"
+        r"anon\w*( \w+)?|unknown( author)?|unk|unattributed|disputed|dubia|questioned|joint"
+        r"|various( authors)?|misc\w*|others?|none|null|nan|n a|staff|admin|deleted|аноним\w*|неизвест\w+( автор)?"
     ),
     "looks like a part of the corpus, not a person": (
-        r"(train|training|test|dev|validation|primary|secondary|reference)( set)?|known|corpus|texts?|txt|data"
-        r"|docs?|documents?|files?|old|backup|drafts?"
+        r"(train|training|test|dev|validation|primary|secondary|reference)( set)?|known|corpus"
+        r"|texts?|txt|data|docs?|documents?|files?|old|backup|drafts?"
     ),
 }
 _JOINT = re.compile(r"\w (and|&|et|und|и) \w|\w ?; ?\w")

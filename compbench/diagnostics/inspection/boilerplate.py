@@ -9,7 +9,7 @@ from rich.cells import cell_len
 
 from compbench.corpus import Document
 
-#: Shorter lines, such as "CHAPTER THE FIRST", recur by chance. In columns, of which a Chinese character takes two.
+#: Shorter lines, such as "CHAPTER THE FIRST", recur by chance. A Chinese character counts as two.
 _SHORTEST = 30
 _FEWEST_DOCUMENTS = 3
 #: How far from a document's ends its sentences count too, since a text may be all one line.
