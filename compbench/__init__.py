@@ -18,7 +18,7 @@ _HOMES = {
     "audit": "api.audit",
     "distances": "api.distances",
     "report": "api.report",
-    "compressor": "plugin.registry",
+    "compressor": "api.cost",
     "AuthorClassifier": "attribution.estimator",
     "CompbenchError": "errors",
 }

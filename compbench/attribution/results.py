@@ -61,6 +61,8 @@ class Row:
     version: str = ""
     #: Whether it stands in for a program of the paper that cannot be had.
     stand_in: bool = False
+    #: Whether it was asked for by name, and not through a group.
+    by_name: bool = True
     seconds: float | None = None
     cpu_seconds: float | None = None
     #: The share of the references that the method could see.

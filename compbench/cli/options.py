@@ -1,9 +1,9 @@
 """Options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from typer import Option
+from typer import Context, Option
 
 Out = Annotated[Path | None, Option(metavar="DIR", help="Where results go. [default: under compbench-runs/]")]
 Seed = Annotated[int, Option(min=0, help="Decides every random choice.")]
@@ -12,6 +12,10 @@ Language = Annotated[
 ]
 KeepDuplicates = Annotated[
     bool, Option("--keep-duplicates", help="Let a text meet its own duplicates, as a published split may.")
+]
+GroupBy = Annotated[
+    str | None,
+    Option(metavar="COLUMN", help="Keep texts that share this value, such as a series, on one side."),
 ]
 
 # Reading.
@@ -31,3 +35,11 @@ Timeout = Annotated[
     float, Option(min=0.1, metavar="SECONDS", help="How long past its due a compressor counts as hung.")
 ]
 TIMEOUT = 60.0
+
+
+def typed(context: Context) -> dict[str, Any]:
+    """The arguments that the user gave, so that every default is the API's."""
+    sources = {name: context.get_parameter_source(name) for name in context.params}
+    return {
+        name: context.params[name] for name, source in sources.items() if source and source.name != "DEFAULT"
+    }

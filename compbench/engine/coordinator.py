@@ -7,7 +7,7 @@ from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, cast
 
 import cloudpickle
 import numpy as np
@@ -94,7 +94,9 @@ class Engine:
         self, compressor: Compressor, references: Sequence[Sequence[Data]], probes: Sequence[Data]
     ) -> NDArray[np.float64]:
         """Every pair's cost, probes by references."""
-        return self.costs(compressor, references, probes, np.arange(len(references)), np.arange(len(probes))[:, None])
+        return self.costs(
+            compressor, references, probes, np.arange(len(references)), np.arange(len(probes))[:, None]
+        )
 
     def sizes(self, compressor: Compressor, texts: Sequence[Data]) -> NDArray[np.float64]:
         """`size` of each text."""
@@ -134,13 +136,36 @@ class Engine:
                 known.pace = Pace(*json.loads(stored))
             if known.pace is None and known not in untried:
                 untried.append(known)
-                call = Call(pace_task, [sample(compressor)], (known.shipped,), self.timeout, _is_lean(compressor))
+                call = Call(
+                    pace_task, [sample(compressor)], (known.shipped,), self.timeout, _is_lean(compressor)
+                )
                 calls.append(call)
         with closing(self._executor.run(calls, self._executor.capacity(GiB))) as outcomes:
             for index, outcome in outcomes:
                 untried[index].pace = outcome.failure or outcome.value
                 if not outcome.failure:
                     self.cache.put(key_of("pace", untried[index].key), json.dumps(outcome.value).encode())
+
+    def pace(self, compressor: Compressor) -> Pace:
+        known = self._about(compressor)
+        if known.pace is None:
+            self.try_out([compressor])
+        if not isinstance(known.pace, Pace):
+            raise MethodFailed(str(known.pace))
+        return known.pace
+
+    def call(
+        self, compressor: Compressor, task: Callable[..., Result], *arguments: Any, texts: Sequence[Data] = ()
+    ) -> Result:
+        """`task(texts, shipped, *arguments)` in a worker, where the compressor can do no harm."""
+        patience = self.timeout + _SLACK * self.pace(compressor).plain(sum(map(len, texts)))
+        call = Call(
+            task, texts, (self._about(compressor).shipped, *arguments), patience, _is_lean(compressor)
+        )
+        ((_, outcome),) = self._executor.run([call], 1)
+        if outcome.failure:
+            raise outcome.failure
+        return cast(Result, outcome.value)
 
     def estimate(self, compressor: Compressor, pairs: Pairs) -> tuple[float, int]:
         """The seconds of work that these pairs would take with an empty cache, and on how many workers."""
@@ -152,11 +177,19 @@ class Engine:
         """Times a block, counting cached costs at what they first took."""
 
         def clocks() -> tuple[float, float]:
-            return time.perf_counter() + self._elsewhere.seconds, time.process_time() + self._elsewhere.cpu_seconds
+            return (
+                time.perf_counter() + self._elsewhere.seconds,
+                time.process_time() + self._elsewhere.cpu_seconds,
+            )
 
         timing, began = Timing(), clocks()
         yield timing
         timing.seconds, timing.cpu_seconds = (now - then for now, then in zip(clocks(), began, strict=True))
+
+    def add_time(self, timing: Timing) -> None:
+        """Count work that was done earlier towards the block being timed."""
+        self._elsewhere.seconds += timing.seconds
+        self._elsewhere.cpu_seconds += timing.cpu_seconds
 
     def _about(self, compressor: Compressor) -> _Known:
         name = type(compressor), compressor.spec
@@ -171,16 +204,11 @@ class Engine:
         return self._known[name]
 
     def _plan(self, compressor: Compressor, pairs: Pairs, jobs: list[Job]) -> tuple[list[Task], int]:
-        known = self._about(compressor)
-        if known.pace is None:
-            self.try_out([compressor])
-        if not isinstance(known.pace, Pace):
-            raise MethodFailed(str(known.pace))
         longest = max((int(pairs.lengths[list(job.reference)].sum()) for job in jobs), default=0)
         longest += max((int(pairs.lengths[np.asarray(job.probes)].max()) for job in jobs), default=0)
         workers = self._executor.capacity(compressor.memory_needed(longest))
         workers = min(workers, compressor.max_workers or workers)
-        return plan(compressor, known.pace, pairs.lengths, jobs, workers), workers
+        return plan(compressor, self.pace(compressor), pairs.lengths, jobs, workers), workers
 
     def _price(
         self,
@@ -191,15 +219,17 @@ class Engine:
     ) -> None:
         caching = compressor.cache_costs and self.cache.path is not None
         if caching:
-            seconds, cpu_seconds = pairs.recall(self.cache, key)
-            self._elsewhere.seconds += seconds
-            self._elsewhere.cpu_seconds += cpu_seconds
+            self.add_time(Timing(*pairs.recall(self.cache, key)))
         if not (jobs := pairs.missing()):
             return
         tasks, workers = self._plan(compressor, pairs, jobs)
         shipped, lean = self._about(compressor).shipped, _is_lean(compressor)
         calls = [
-            Call(*call_for(shipped, pairs, task), self.timeout + _SLACK * (task.seconds + task.longest_pair), lean)
+            Call(
+                *call_for(shipped, pairs, task),
+                self.timeout + _SLACK * (task.seconds + task.longest_pair),
+                lean,
+            )
             for task in tasks
         ]
         last_finish = time.perf_counter()
@@ -214,26 +244,36 @@ class Engine:
                 for job, part in zip(task.jobs, costs, strict=True):
                     pairs.fill(job, part)
                 if caching:
-                    self.cache.put_all([pairs.entry(key, *done, *each) for done in zip(task.jobs, costs, strict=True)])
+                    self.cache.put_all(
+                        [pairs.entry(key, *done, *each) for done in zip(task.jobs, costs, strict=True)]
+                    )
                 last_finish = now
                 self._elsewhere.cpu_seconds += outcome.cpu_seconds
                 self.on_progress(task.seconds)
 
     @staticmethod
-    def _costs_call(shipped: Shipped, pairs: Pairs, task: Task) -> tuple[Callable[..., Any], list[Data], tuple[Any, ...]]:
+    def _costs_call(
+        shipped: Shipped, pairs: Pairs, task: Task
+    ) -> tuple[Callable[..., Any], list[Data], tuple[Any, ...]]:
         used = np.zeros(len(pairs.texts), bool)
         for job in task.jobs:
             used[job.probes] = used[list(job.reference)] = True
         # A task carries only its own texts, and plain arrays, which a lean worker reads without NumPy.
         number = np.cumsum(used, dtype=np.intc) - 1
         jobs = [
-            Job(tuple(number[list(job.reference)].tolist()), array("i", number[job.probes].tobytes()), job.streamed)
+            Job(
+                tuple(number[list(job.reference)].tolist()),
+                array("i", number[job.probes].tobytes()),
+                job.streamed,
+            )
             for job in task.jobs
         ]
         return costs_task, [pairs.texts[index] for index in np.flatnonzero(used).tolist()], (shipped, jobs)
 
     @staticmethod
-    def _sizes_call(shipped: Shipped, pairs: Pairs, task: Task) -> tuple[Callable[..., Any], list[Data], tuple[Any, ...]]:
+    def _sizes_call(
+        shipped: Shipped, pairs: Pairs, task: Task
+    ) -> tuple[Callable[..., Any], list[Data], tuple[Any, ...]]:
         return sizes_task, [pairs.texts[index] for job in task.jobs for index in job.probes], (shipped,)
 
 

@@ -12,6 +12,7 @@ class Call(NamedTuple):
 
     function: Callable[..., Any]
     texts: Sequence[Data]
+    #: For a compressor's call, the first is the compressor, as `Shipped`.
     arguments: tuple[Any, ...]
     #: The call counts as hung after this many seconds without a heartbeat.
     patience: float

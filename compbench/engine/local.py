@@ -3,6 +3,7 @@
 import os
 import re
 import tempfile
+import threading
 import time
 import warnings
 from collections import deque
@@ -75,7 +76,8 @@ class _Worker:
 class LocalExecutor:
     """Keeps lean workers apart from those that load models, and starts each on first use."""
 
-    def __init__(self, jobs: int | None) -> None:
+    def __init__(self, jobs: int | None, stop: threading.Event | None = None) -> None:
+        self._stop = stop or threading.Event()
         self.cores: int = loky.cpu_count()
         self.jobs = jobs or self.cores
         self._idle: dict[bool, list[_Worker]] = {True: [], False: []}
@@ -90,7 +92,7 @@ class LocalExecutor:
         crowding = max(1.0, at_once / self.cores)
         polled = time.monotonic()
         try:
-            while waiting or running or finished:
+            while (waiting or running or finished) and not self._stop.is_set():
                 while waiting and len(running) < at_once:
                     index, call = waiting.popleft()
                     idle = self._idle[call.lean]
@@ -104,7 +106,11 @@ class LocalExecutor:
                 now = time.monotonic()
                 elapsed, polled = min(now - polled, 5 * _POLL_SECONDS) / crowding, now
                 for future, (index, busy) in list(running.items()):
-                    outcome = _outcome(future) if future in done else _trouble(busy, calls[index], elapsed, bool(done))
+                    outcome = (
+                        _outcome(future)
+                        if future in done
+                        else _trouble(busy, calls[index], elapsed, bool(done))
+                    )
                     if outcome is None:
                         continue
                     del running[future]

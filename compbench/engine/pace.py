@@ -31,7 +31,9 @@ class Pace(NamedTuple):
 def invented_text(length: int, seed: int = 0) -> str:
     """Words with a vocabulary and Zipf's frequencies, so that compressors treat them as prose."""
     shared = random.Random(0)
-    words = ["".join(shared.choices("eeettaaooiinnsshrdlcumwfgypb", k=shared.randint(1, 9))) for _ in range(3000)]
+    words = [
+        "".join(shared.choices("eeettaaooiinnsshrdlcumwfgypb", k=shared.randint(1, 9))) for _ in range(3000)
+    ]
     drawn = random.Random(seed).choices(words, [1 / rank for rank in range(1, 3001)], k=length // 4 + 1)
     return " ".join(drawn)[:length]
 
@@ -70,10 +72,12 @@ def _snapshot_seconds(compressor: Compressor, text: Data) -> float | None:
         return None
     third = len(text) // 3
     texts = [text[:third], text[third : 2 * third], text[2 * third :]]
-    streamed, plain = (price(compressor, texts, [Job((0, 1), [2], streamed)])[0] for streamed in (True, False))
+    streamed, plain = (
+        price(compressor, texts, [Job((0, 1), [2], streamed)])[0] for streamed in (True, False)
+    )
     if abs(streamed - plain) > compressor.tolerance:
         return None
-    return 0.0 if offers(compressor.stream(), "copy") else _FORK_SECONDS
+    return 0.0 if offers(compressor.stream_for(0), "copy") else _FORK_SECONDS
 
 
 def sample(compressor: Compressor) -> Data:

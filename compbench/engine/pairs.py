@@ -22,18 +22,29 @@ class Pairs:
     """Equal texts and equal references are merged, so that no cost is computed twice."""
 
     def __init__(
-        self, references: Sequence[Sequence[Data]], probes: Sequence[Data], reference_of: ArrayLike, probe_of: ArrayLike
+        self,
+        references: Sequence[Sequence[Data]],
+        probes: Sequence[Data],
+        reference_of: ArrayLike,
+        probe_of: ArrayLike,
     ) -> None:
         numbers: dict[Data, int] = {}
         probe_numbers = np.array([numbers.setdefault(probe, len(numbers)) for probe in probes], np.int64)
         self._stride = max(len(numbers), 1)
         self._rows: dict[tuple[int, ...], int] = {}
-        numbered = (tuple([numbers.setdefault(text, len(numbers)) for text in reference]) for reference in references)
-        rows = np.array([self._rows.setdefault(reference, len(self._rows)) for reference in numbered], np.int64)
+        numbered = (
+            tuple([numbers.setdefault(text, len(numbers)) for text in reference]) for reference in references
+        )
+        rows = np.array(
+            [self._rows.setdefault(reference, len(self._rows)) for reference in numbered], np.int64
+        )
         self.texts = list(numbers)
         self.lengths = np.array([len(text) for text in self.texts], np.int64)
 
-        codes = rows[np.asarray(reference_of, np.intp)] * self._stride + probe_numbers[np.asarray(probe_of, np.intp)]
+        codes = (
+            rows[np.asarray(reference_of, np.intp)] * self._stride
+            + probe_numbers[np.asarray(probe_of, np.intp)]
+        )
         self._shape = codes.shape
         distinct, self._inverse = np.unique(codes.ravel(), return_inverse=True)
         self._starts = np.searchsorted(distinct, np.arange(len(self._rows) + 1) * self._stride)

@@ -58,7 +58,9 @@ def plan(
     return min(tasks, *splits, key=lambda tasks: _makespan(tasks, workers))
 
 
-def _estimate(compressor: Compressor, pace: Pace, lengths: NDArray[np.int64], jobs: Sequence[Job]) -> list[_Priced]:
+def _estimate(
+    compressor: Compressor, pace: Pace, lengths: NDArray[np.int64], jobs: Sequence[Job]
+) -> list[_Priced]:
     priced, previous = [], Job((), ())
     for job in jobs:
         documents, probes = lengths[list(job.reference)], lengths[np.asarray(job.probes)]

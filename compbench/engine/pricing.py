@@ -31,11 +31,14 @@ def can_fork(compressor: Compressor) -> bool:
 
 
 def can_snapshot(compressor: Compressor) -> bool:
-    return offers(compressor, "stream") and (offers(compressor.stream(), "copy") or can_fork(compressor))
+    return offers(compressor, "stream") and (offers(compressor.stream_for(0), "copy") or can_fork(compressor))
 
 
 def price(
-    compressor: Compressor, texts: Sequence[Data], jobs: Sequence[Job], beat: Callable[[], None] = lambda: None
+    compressor: Compressor,
+    texts: Sequence[Data],
+    jobs: Sequence[Job],
+    beat: Callable[[], None] = lambda: None,
 ) -> list[float]:
     """Every job's costs, in order. `beat` is called as the work moves on."""
     if offers(compressor, "batch"):
@@ -50,8 +53,13 @@ def price(
         else:
             pricer.prime(compressor, job, start)
     if streamed:
-        pricer.walk(compressor.stream(), sorted(streamed, key=lambda item: item[0].reference), 0)
+        longest = max(_longest_input(texts, job) for job, _ in streamed)
+        pricer.walk(compressor.stream_for(longest), sorted(streamed, key=lambda item: item[0].reference), 0)
     return pricer.results()
+
+
+def _longest_input(texts: Sequence[Data], job: Job) -> int:
+    return sum(len(texts[index]) for index in job.reference) + max(len(texts[index]) for index in job.probes)
 
 
 def _price_batch(compressor: Compressor, texts: Sequence[Data], jobs: Sequence[Job]) -> list[float]:
@@ -70,7 +78,7 @@ def _price_batch(compressor: Compressor, texts: Sequence[Data], jobs: Sequence[J
 class _Pricer:
     def __init__(self, texts: Sequence[Data], count: int, beat: Callable[[], None]) -> None:
         self.texts, self.count, self.beat = texts, count, beat
-        # Shared memory, which forked snapshots write into. A size counts from its reference's size alone.
+        # Shared memory, which forked snapshots write into. The last slot is for the reference alone.
         self.totals = memoryview(mmap.mmap(-1, 8 * count + 8)).cast("d")
         self.message = mmap.mmap(-1, _MESSAGE_BYTES)
 

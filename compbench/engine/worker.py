@@ -12,11 +12,10 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from compbench.engine.pricing import Job, describe, price
 from compbench.errors import CompbenchError, MethodFailed
 from compbench.plugin.files import source_digest
 from compbench.plugin.interface import Compressor, Data, checked
-
-from compbench.engine.pricing import Job, describe, price
 
 _heartbeat: Path | None = None
 

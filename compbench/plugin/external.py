@@ -74,7 +74,11 @@ class Program(Compressor):
         return math.inf if reach == "unlimited" else parse_count(self._fill(str(reach)))
 
     def seen(self, reference_length: int) -> float | None:
-        return reference_length % self.window if self.recipe.block and self.window else super().seen(reference_length)
+        return (
+            reference_length % self.window
+            if self.recipe.block and self.window
+            else super().seen(reference_length)
+        )
 
     def memory_needed(self, length: int) -> int:
         return parse_count(self._fill(str(self.recipe.memory))) + 16 * length
@@ -113,7 +117,9 @@ class Program(Compressor):
                 raise MethodFailed(f"{self.executable} wrote no file {target}")
             return Path(folder, target).read_bytes() if writes_file else done.stdout
 
-    def _call(self, arguments: list[str], data: bytes, folder: str, timeout: float) -> subprocess.CompletedProcess[bytes]:
+    def _call(
+        self, arguments: list[str], data: bytes, folder: str, timeout: float
+    ) -> subprocess.CompletedProcess[bytes]:
         environment = {key: value for key, value in os.environ.items() if key not in self.recipe.unset}
         try:
             return subprocess.run(
@@ -143,10 +149,14 @@ def _program(path: Path, name: str, table: Any) -> type[Compressor]:
         options = {key: Option(**settings) for key, settings in recipe.options.items()}
     except (TypeError, AttributeError):
         keys = ", ".join(key.name for key in fields(Recipe))
-        raise CompbenchError(f"{path}: [{name}] needs `program` and `compress`; its keys are {keys}.") from None
+        raise CompbenchError(
+            f"{path}: [{name}] needs `program` and `compress`; its keys are {keys}."
+        ) from None
     for key in ("compress", "decompress", "version"):
         arguments = getattr(recipe, key) or []
         if not isinstance(arguments, list) or not all(isinstance(argument, str) for argument in arguments):
-            raise CompbenchError(f'{path}: `{key}` of [{name}] must be a list of arguments, such as ["-9", "-c"].')
+            raise CompbenchError(
+                f'{path}: `{key}` of [{name}] must be a list of arguments, such as ["-9", "-c"].'
+            )
     members = {"name": name, "recipe": recipe, "home": path.parent, "__doc__": recipe.about}
     return type(name, (Program,), members | options)

@@ -59,7 +59,11 @@ def source_digest(plugin: type[Compressor]) -> str | None:
             digest.update(origin.source)
         elif issubclass(base, Compressor) and not base.__module__.startswith("compbench_plugin_"):
             module = sys.modules.get(base.__module__)
-            if base.__module__ == "__main__" or "<locals>" in base.__qualname__ or not hasattr(module, "__file__"):
+            if (
+                base.__module__ == "__main__"
+                or "<locals>" in base.__qualname__
+                or not hasattr(module, "__file__")
+            ):
                 return None
             digest.update(_module_digest(module))
     return digest.hexdigest()

@@ -91,7 +91,7 @@ class Compressor(Configurable):
         if offers(self, "compress"):
             return len(self.compress(data))
         if offers(self, "stream"):
-            stream = self.stream()
+            stream = self.stream_for(len(data))
             stream.feed(data)
             return stream.finish()
         return self.cost(data[:0], data)
@@ -111,6 +111,10 @@ class Compressor(Configurable):
 
     def stream(self) -> Stream:
         raise NotImplementedError
+
+    def stream_for(self, length: int) -> Stream:
+        """A stream for at most `length` symbols. Override it if smaller tables give the very same sizes."""
+        return self.stream()
 
     def backlog(self, reference_length: int) -> int:
         """How many of a reference's symbols the stream only buffers, for every snapshot to work through."""

@@ -71,7 +71,9 @@ class Option(Generic[Value]):
             return f"{show_value(self.low)} or more"
         if self.high is not None:
             return f"up to {show_value(self.high)}"
-        return {bool: "true or false", int: "a whole number", float: "a number", str: "text"}[type(self.default)]
+        return {bool: "true or false", int: "a whole number", float: "a number", str: "text"}[
+            type(self.default)
+        ]
 
     def parse(self, given: object) -> Value:
         """The typed value; raises ValueError or KeyError if it is not allowed."""
@@ -118,7 +120,9 @@ class Configurable:
     def given_options(self) -> dict[str, str]:
         """The options that differ from their defaults, as a spec writes them."""
         declared = self.declared_options()
-        return {key: show_value(value) for key, value in self.options.items() if value != declared[key].default}
+        return {
+            key: show_value(value) for key, value in self.options.items() if value != declared[key].default
+        }
 
     @property
     def spec(self) -> str:

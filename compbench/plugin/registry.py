@@ -157,7 +157,9 @@ def _installed() -> list[Entry]:
 def _entries_in_module(module: ModuleType) -> Iterator[Entry]:
     """A module's compressors and, for a package, those of every file in it."""
     yield from (Entry(plugin.name, module.__name__, plugin) for plugin in classes_in_module(module))
-    for path in sorted(path for folder in getattr(module, "__path__", []) for path in Path(folder).glob("[!_.]*")):
+    for path in sorted(
+        path for folder in getattr(module, "__path__", []) for path in Path(folder).glob("[!_.]*")
+    ):
         if path.suffix == ".py":
             yield from _entries(path, partial(_import_classes, f"{module.__name__}.{path.stem}"))
         elif path.suffix == ".toml" and path.name != _PAPER_FILE:
@@ -182,9 +184,15 @@ def _entries(path: Path, load: Callable[[], list[type[Compressor]]]) -> list[Ent
         plugins = load()
     except (Exception, SystemExit) as error:
         # The file did not run, so the names that it meant to register are read off its text.
-        names = re.findall(r"""^\s+name = ["']([\w.+-]+)["']""", path.read_text("utf-8", "replace"), re.MULTILINE)
-        return [Entry(name, str(path), reason=_explain(error)) for name in dict.fromkeys(names or [path.stem])]
+        names = re.findall(
+            r"""^\s+name = ["']([\w.+-]+)["']""", path.read_text("utf-8", "replace"), re.MULTILINE
+        )
+        return [
+            Entry(name, str(path), reason=_explain(error)) for name in dict.fromkeys(names or [path.stem])
+        ]
     for plugin in plugins:
         if not isinstance(plugin.name, str) or not re.fullmatch(r"\w[\w.+-]*", plugin.name):
-            raise CompbenchError(f"{path}: a name takes letters, digits and . + - _ only, not {plugin.name!r}.")
+            raise CompbenchError(
+                f"{path}: a name takes letters, digits and . + - _ only, not {plugin.name!r}."
+            )
     return [Entry(plugin.name, str(path), plugin) for plugin in plugins]

@@ -56,7 +56,9 @@ def common_scripts(known: Iterable[str]) -> frozenset[str]:
     for point in np.flatnonzero(counts).tolist():
         if script := _script(chr(point)):
             by_script[script] += int(counts[point])
-    return frozenset(name for name, count in by_script.items() if count >= RARE_SCRIPT_SHARE * by_script.total())
+    return frozenset(
+        name for name, count in by_script.items() if count >= RARE_SCRIPT_SHARE * by_script.total()
+    )
 
 
 def letters(text: str, scripts: frozenset[str] | None = None) -> str:
@@ -97,8 +99,12 @@ def masked(text: str) -> str:
     before -= 2 * ((points[before] == _DASH) & (points[before - 1] == _SPACE))
     opens = np.isin(points[before], _SENTENCE_ENDS)
     # The full stop of "Mr." or of an initial ends no sentence.
-    opens[1:] &= ~((stops[:-1] == before[1:]) & (points[before[1:]] == _PERIOD) & ((stops - starts)[:-1] <= 3))
-    words = np.array([text[start:stop] for start, stop in zip(starts.tolist(), stops.tolist(), strict=True)], object)
+    opens[1:] &= ~(
+        (stops[:-1] == before[1:]) & (points[before[1:]] == _PERIOD) & ((stops - starts)[:-1] <= 3)
+    )
+    words = np.array(
+        [text[start:stop] for start, stop in zip(starts.tolist(), stops.tolist(), strict=True)], object
+    )
     inside, opening = Counter(words[~opens]), Counter(words[opens])
     is_name = ~opens | np.array([4 * inside[word] >= opening[word] for word in words], bool)
 
