@@ -82,8 +82,10 @@ def hardest_texts(table: RankTable, limit: int) -> list[HardText]:
             for summary, own in zip(summaries, owners, strict=True)
             for answer in np.sort(summary.closest[(own == text) & (summary.ranks > 0)])
         )
-        figures = float(accuracies[text]), float(mean_ranks[text])
-        hardest.append(HardText(*texts[text], *figures, mistakes.most_common(1)[0][0]))
+        (document, author), taken_for = texts[text], mistakes.most_common(1)[0][0]
+        hardest.append(
+            HardText(document, author, float(accuracies[text]), float(mean_ranks[text]), taken_for)
+        )
     return hardest
 
 

@@ -5,9 +5,11 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from compbench.attribution.breakdowns import by_author
 from compbench.attribution.results import Design, Probe, Row, Run
@@ -25,12 +27,12 @@ def save_run(run: Run, folder: ResultFolder, finished: bool) -> None:
     """Bring the folder up to date. Each score matrix is written once, and run.json last."""
     tables = tabulate(run)
     designs = _designs(run)
-    unsaved = [row for row in run.rows if row.status == "ok" and _scores_name([row]) not in folder.written]
-    saved_designs = {_key(row.design) for row in run.rows if _scores_name([row]) in folder.written}
-    for row in unsaved:
-        folder.write(_scores_name([row]), _scores_csv([row]))
-    if "probes.csv" not in folder.written or designs.keys() - saved_designs:
+    saved = {_key(row.design) for row in run.rows if _scores_name([row]) in folder.written}
+    if "probes.csv" not in folder.written or designs.keys() - saved:
         folder.write("probes.csv", csv_lines([PROBE_COLUMNS, *probe_lines(run)]))
+    for row in run.rows:
+        if row.status == "ok" and (name := _scores_name([row])) not in folder.written:
+            folder.write(name, _scores_csv([row]))
     if finished:
         for entry in (entry for table in tables for entry, _ in table.scored if len(entry.rows) > 1):
             folder.write(_scores_name(entry.rows), _scores_csv(entry.rows))
@@ -61,8 +63,10 @@ def load_run(path: str | os.PathLike[str]) -> Run:
         probes = _read_probes(folder / "probes.csv")
         designs = [_read_design(saved, probes) for saved in record["designs"]]
         rows = [_read_row(folder, saved, designs[saved["design"]]) for saved in record["rows"]]
-        about = (record[key] for key in ("settings", "corpus", "versions", "baseline", "notes"))
-        return Run(*about, rows=rows, finished=record["finished"])  # type: ignore[misc]
+        about = {
+            key: record[key] for key in ("settings", "corpus", "versions", "baseline", "notes", "finished")
+        }
+        return Run(**about, rows=rows)
     except CompbenchError:
         raise
     except (LookupError, TypeError, ValueError) as error:
@@ -160,13 +164,14 @@ def _slug(text: str) -> str:
 
 
 def _scores_csv(rows: Sequence[Row]) -> Iterator[bytes]:
-    """The rows' matrices, one under another."""
-    matrices = [
-        matrix_csv("probe", [probe.id for probe in row.design.probes], row.design.candidates, row.scores)
-        for row in rows
-        if row.scores is not None
-    ]
-    return chain(matrices[0], *(islice(lines, 1, None) for lines in matrices[1:]))
+    """The rows' matrices, one under another. A candidate that one seed lacks is NaN there."""
+    candidates = list(dict.fromkeys(name for row in rows for name in row.design.candidates))
+    columns = {name: number for number, name in enumerate(candidates)}
+    for number, row in enumerate(rows):
+        scores = np.full((len(row.design.probes), len(candidates)), np.nan)
+        scores[:, [columns[name] for name in row.design.candidates]] = row.scores
+        lines = matrix_csv("probe", [probe.id for probe in row.design.probes], candidates, scores)
+        yield from islice(lines, bool(number), None)
 
 
 def _row_record(row: Row, design: int) -> dict[str, Any]:

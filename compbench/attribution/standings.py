@@ -7,7 +7,7 @@ from statistics import fmean
 
 from compbench.attribution.results import Row, Run
 from compbench.attribution.tables import Entry, RankTable, Summary, tabulate
-from compbench.stats.inference import LEVEL, holm
+from compbench.stats.inference import LEVEL, Estimate, holm
 
 Method = tuple[str, str]
 
@@ -32,8 +32,8 @@ class Standing:
     row: Row
     run: Run
     #: In each contest; None where the method has no result.
-    accuracies: list[float | None]
-    #: The rest are None unless it has a result in all. Places count from 1, and equal accuracies share theirs.
+    accuracies: list[Estimate | None]
+    #: The rest are None unless it has a result in all. Places count from 1; equal accuracies share one.
     mean_accuracy: float | None = None
     mean_place: float | None = None
     worst_place: float | None = None
@@ -62,8 +62,9 @@ def standings(held: Sequence[Contest]) -> list[Standing]:
     ]
     placed, rest = [], []
     for method, (row, run) in methods.items():
+        estimates = [scored[method][1].accuracy if method in scored else None for scored in results]
         if method not in common:
-            rest.append(Standing(row, run, [s[method][1].top(1) if method in s else None for s in results]))
+            rest.append(Standing(row, run, estimates))
             continue
         accuracies = [scored[method][1].top(1) for scored in results]
         places = [
@@ -75,7 +76,7 @@ def standings(held: Sequence[Contest]) -> list[Standing]:
             Standing(
                 row,
                 run,
-                [*accuracies],
+                estimates,
                 _mean_by_corpus(held, accuracies),
                 _mean_by_corpus(held, places),
                 max(places),

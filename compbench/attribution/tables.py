@@ -180,7 +180,7 @@ def signature(run: Run, table: RankTable) -> str:
         f"seed:{seeds[0]}-{seeds[-1]}" if consecutive else f"seed:{','.join(map(str, seeds))}",
         f"m:{_methods_digest(table)}",
     ]
-    return "|".join(filter(None, parts))
+    return "|".join(str(part) for part in parts if part)
 
 
 _summaries: WeakKeyDictionary[Row, Summary] = WeakKeyDictionary()

@@ -1,14 +1,15 @@
 """A page as Markdown, LaTeX or JSON. Names stay text in each."""
 
 import dataclasses
+import json
+import math
 import re
-import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-import orjson
+import numpy as np
 
 import compbench
-from compbench.reports.page import Block, Code, Items, Page, Table, cell_value
+from compbench.reports.page import Block, Code, Items, Number, Page, Table
 from compbench.reports.wording import printable
 from compbench.storage.folder import FORMAT
 
@@ -51,23 +52,12 @@ def latex(page: Page) -> str:
     return "\n\n".join([comments, *tables]) + "\n"
 
 
-def json(page: Page) -> bytes:
+def json_text(page: Page) -> str:
     """Every table with its figures unrounded, and the data of every chart."""
-    document = {
-        "format": FORMAT,
-        "compbench": compbench.__version__,
-        "title": page.title,
-        "answer": page.answer,
-        "warnings": page.warnings,
-        **page.data,
-        "sections": [
-            {"title": section.title, "blocks": [_json_block(block) for block in section.blocks]}
-            for section in page.sections
-            if section.blocks
-        ],
-    }
-    options = orjson.OPT_INDENT_2 | orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE
-    return orjson.dumps(document, lambda array: array.tolist(), options)
+    head = {"format": FORMAT, "compbench": compbench.__version__, "title": page.title, "answer": page.answer}
+    sections = [section for section in page.sections if section.blocks]
+    document = {**head, "warnings": page.warnings, **page.data, "sections": sections}
+    return json.dumps(_plain(document), ensure_ascii=False, indent=1) + "\n"
 
 
 def _markdown_text(text: str) -> str:
@@ -81,7 +71,8 @@ def _markdown_block(block: Block) -> Iterator[str]:
         case Items(items):
             yield "\n".join(f"- {_markdown_text(item)}" for item in items)
         case Code(text):
-            yield textwrap.indent("\n".join(map(printable, text.splitlines())), "    ")
+            fence = "```" + max(re.findall("`+", text), key=len, default="")
+            yield "\n".join([fence, *map(printable, text.splitlines()), fence])
         case Table(title, header, rows, notes):
             if title:
                 yield f"**{_markdown_text(title)}**"
@@ -122,10 +113,19 @@ def _latex_table(table: Table) -> str:
     return "\n".join([r"\begin{table}", r"\centering", caption, *fitted, *notes, r"\end{table}"])
 
 
-def _json_block(block: Block) -> dict[str, object]:
-    if isinstance(block, str):
-        return {"kind": "text", "text": block}
-    parts = {field.name: getattr(block, field.name) for field in dataclasses.fields(block)}
-    if isinstance(block, Table):
-        parts["rows"] = [[cell_value(cell) for cell in row] for row in block.rows]
-    return {"kind": type(block).__name__.lower(), **parts}
+def _plain(item: object) -> object:
+    """As strict JSON can hold it, which has no NaN."""
+    match item:
+        case Number(value):
+            return _plain(value)
+        case np.ndarray() | np.generic():
+            return _plain(item.tolist())
+        case float():
+            return item if math.isfinite(item) else None
+        case Mapping():
+            return {key: _plain(value) for key, value in item.items()}
+        case Sequence() if not isinstance(item, str):
+            return [_plain(value) for value in item]
+    if dataclasses.is_dataclass(item):
+        return {"kind": type(item).__name__.lower(), **{k: _plain(v) for k, v in vars(item).items()}}
+    return item

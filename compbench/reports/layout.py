@@ -29,6 +29,11 @@ _NAMES = 230
 _LABELLED, _CELLS = 60, 120
 #: Ordered parts run from strong blue through pale to orange.
 _PARTS = (("s0", 1.0), ("s0", 0.62), ("s0", 0.4), ("s0", 0.24), ("s1", 0.35), ("s1", 0.9))
+#: Where a point's name may go, as (left or right, pixels down). The first ones stay clear of a rising line.
+_SIDES = ((-1, -11), (1, 11), (1, -11), (-1, 11), (-1, 0), (1, 0))
+
+#: A point's place, its name, and whether a line runs through it.
+_Name = tuple[float, float, str, bool]
 
 
 def lay_out(chart: Chart) -> Drawing:
@@ -65,31 +70,33 @@ def _plot(plot: Plot) -> Drawing:
         shapes.append(Line([(x.start, y(tick)), (x.stop, y(tick))], "grid"))
         shapes.append(Label(x.start - 8, y(tick), value_text(plot.y, tick), "end", "muted"))
     shapes.append(Label(12, (top + bottom) / 2, shortened(plot.y.label, 320), "middle", "muted", 90))
-    names: list[tuple[float, float, str]] = []
+    names: list[_Name] = []
+    barred = [id(series) for series in plot.series if series.low is not None]
     for series in plot.series:
-        shapes += _series(series, numbers.get(id(series), 0), x, y, names)
+        # Intervals at the same x stand a little apart, or each would hide the others.
+        nudge = 4 * (barred.index(id(series)) - (len(barred) - 1) / 2) if id(series) in barred else 0
+        shapes += _series(series, numbers.get(id(series), 0), x, y, nudge, names)
     return Drawing(bottom + 48, [*shapes, *_point_names(names, top, bottom)])
 
 
 def _series(
-    series: Series, number: int, x: Scale, y: Scale, names: list[tuple[float, float, str]]
+    series: Series, number: int, x: Scale, y: Scale, nudge: float, names: list[_Name]
 ) -> Iterator[Shape]:
     xs, ys = _floats(series.x), _floats(series.y)
-    shown = [i for i in range(len(xs)) if x.holds(xs[i]) and y.holds(ys[i])]
+    places = {i: (x(xs[i]) + nudge, y(ys[i])) for i in range(len(xs)) if x.holds(xs[i]) and y.holds(ys[i])}
     ink = "muted" if series.guide else colour(number)
     if series.low is not None and series.high is not None:
         low, high = _floats(series.low), _floats(series.high)
-        for i in (i for i in shown if y.holds(low[i]) and y.holds(high[i])):
-            yield Line([(x(xs[i]), y(low[i])), (x(xs[i]), y(high[i]))], ink, 1.5, opacity=0.45)
+        for i, (across, _) in places.items():
+            if y.holds(low[i]) and y.holds(high[i]):
+                yield Line([(across, y(low[i])), (across, y(high[i]))], ink, 1.5, opacity=0.45)
     if series.line:
-        yield Line([(x(xs[i]), y(ys[i])) for i in shown], ink, 1.2 if series.guide else 2, series.guide)
-    for i in shown if series.marks and not series.guide else ():
+        yield Line(list(places.values()), ink, 1.2 if series.guide else 2, series.guide)
+    for i, place in places.items() if series.marks and not series.guide else ():
         name = series.labels[i] if len(series.labels) else series.name
-        yield mark(
-            x(xs[i]), y(ys[i]), number, f"{name}: {value_text(x.axis, xs[i])}, {value_text(y.axis, ys[i])}"
-        )
+        yield mark(*place, number, f"{name}: {value_text(x.axis, xs[i])}, {value_text(y.axis, ys[i])}")
         if len(series.labels):
-            names.append((x(xs[i]), y(ys[i]), name))
+            names.append((*place, name, series.line))
 
 
 def _key(series: Series, number: int, left: float, row: float, name: str) -> Iterator[Shape]:
@@ -112,13 +119,13 @@ def _legend(names: Sequence[str], start: float = 72) -> Iterator[tuple[float, fl
         left += width
 
 
-def _point_names(names: Sequence[tuple[float, float, str]], top: float, bottom: float) -> Iterator[Label]:
+def _point_names(names: Sequence[_Name], top: float, bottom: float) -> Iterator[Label]:
     """Name each point on the first side where nothing is in the way. The rest keep their tips."""
-    taken = [(x - 5, y - 5, x + 5, y + 5) for x, y, _ in names]
-    for x, y, full in names:
+    taken = [(x - 5, y - 5, x + 5, y + 5) for x, y, *_ in names]
+    for x, y, full, on_line in names:
         name = shortened(full, 170, 11)
         width = text_width(name, 11)
-        for side, rise in ((1, 0), (-1, 0), (1, -11), (1, 11), (-1, -11), (-1, 11)):
+        for side, rise in _SIDES if on_line else reversed(_SIDES):
             near, middle = x + side * (6 if rise else 8), y + rise
             box = (min(near, near + side * width), middle - 6, max(near, near + side * width), middle + 6)
             inside = box[0] >= 72 and box[2] <= WIDTH and top - 12 <= middle <= bottom - 4
@@ -209,7 +216,7 @@ def _heatmap(chart: Heatmap) -> Drawing:
 
 def _averaged(values: NDArray[np.float64]) -> NDArray[np.float64]:
     starts = np.arange(0, len(values), math.ceil(len(values) / _CELLS))
-    return np.add.reduceat(values, starts) / np.diff([*starts, len(values)])[:, None]
+    return np.asarray(np.add.reduceat(values, starts) / np.diff([*starts, len(values)])[:, None])
 
 
 def _tree(chart: Tree) -> Drawing:

@@ -60,9 +60,10 @@ def trade_offs(run: Run, table: RankTable) -> Iterator[Block]:
     ]
     if timed:
         best = best_trade_offs(timed)
-        series = [_series("Best trade-offs: nothing is both faster and more accurate", best, line=True)]
+        series = [_series("Best trade-offs", best, line=True)]
         if others := [point for point in timed if point not in best]:
             series.append(_series("Others", others))
+        yield "A method is a best trade-off if no other is both faster and more accurate."
         yield Plot("Accuracy against CPU time", Axis("CPU seconds", log=True), _ACCURACY, series)
     ratios = [
         _Point(8 / bits, summary.accuracy.value, method_name(run, entry.row))

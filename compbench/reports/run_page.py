@@ -2,7 +2,6 @@
 
 import shlex
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from compbench.attribution.results import Run
 from compbench.attribution.run_folder import rank_records
@@ -18,14 +17,19 @@ def run_page(run: Run) -> Page:
     lead = _lead(scored)
     sections = [Section("Ranks", list(_ranks(run, tables, lead)))]
     if lead:
-        # One table is taken apart, and where there are several, each title says which.
-        where = f" ({condition_name(lead.condition)})" if len(tables) > 1 else ""
+        # One table is taken apart. Where there are several, each section says which.
+        which = [f"For {condition_name(lead.condition)}."] if len(tables) > 1 else []
+
+        def of_lead(title: str, *blocks: Block) -> Section:
+            return Section(title, [*which, *blocks] if blocks else [])
+
         sections += [
-            Section("Time and compression" + where, list(run_charts.trade_offs(run, lead))),
+            of_lead("Time and compression", *run_charts.trade_offs(run, lead)),
             Section("Learning curves", list(run_charts.learning_curves(run, scored))),
-            Section("Confusions" + where, list(run_charts.confusion(run, lead))),
-            Section("Authors" + where, [run_tables.author_table(run, _across_units(scored, lead))]),
-            Section("Hardest texts" + where, list(run_tables.hardest_table(lead))),
+            of_lead("Confusions", *run_charts.confusion(run, lead)),
+            of_lead("Authors", run_tables.author_table(run, _across_units(scored, lead))),
+            of_lead("Hardest texts", *run_tables.hardest_table(lead)),
+            Section("Further figures", [run_tables.further_table(run, table) for table in scored]),
         ]
     sections += [Section("Corpus checks", _corpus(run)), Section("Reproduce", _reproduce(run))]
     data = {
@@ -35,7 +39,7 @@ def run_page(run: Run) -> Page:
         "finished": run.finished,
     }
     return Page(
-        f"Who wrote it? Methods compared on {run.corpus.get('name')}",
+        f"Attribution methods compared on {run.corpus.get('name')}",
         answer(run, tables),
         sections,
         warnings(run),
@@ -117,9 +121,6 @@ def _ranks(run: Run, tables: Sequence[RankTable], lead: RankTable | None) -> Ite
         if table is lead:
             yield run_charts.accuracies(run, table)
             yield run_charts.rank_shares(run, table)
-        if table.scored:
-            further = run_tables.further_table(run, table)
-            yield replace(further, title=f"{further.title}: {condition_name(table.condition)}")
 
 
 def _corpus(run: Run) -> list[Block]:
@@ -137,7 +138,7 @@ def _reproduce(run: Run) -> list[Block]:
     versions = ", ".join(f"{name} {version}" for name, version in run.versions.items())
     return [
         Code(command(run)),
-        "Or give this run's folder to compbench run --from, which also says if the corpus or a version differs.",
+        "Or give this folder to compbench run --from, which also says if the corpus or a version differs.",
         Table(
             "Methods",
             ["Method", "Spec", "Version"],

@@ -14,9 +14,9 @@ from compbench.reports.wording import (
     p_text,
     percent_range,
     points,
-    scope,
     share_seen,
     table_notes,
+    table_title,
     verdict_text,
 )
 
@@ -25,11 +25,8 @@ _HARDEST = 15
 
 def rank_table(run: Run, table: RankTable) -> Table:
     """The paper's Table 5, with intervals and tests."""
-    title = condition_name(table.condition)
-    if table.scored:
-        title += f" ({scope(table, table.scored[0][1])})"
     lines = [_rank_line(run, table, entry, summary) for entry, summary in table.scored]
-    return _table(title, lines, table_notes(run, table))
+    return _table(table_title(run, table), lines, table_notes(run, table))
 
 
 def further_table(run: Run, table: RankTable) -> Table:
@@ -50,7 +47,7 @@ def further_table(run: Run, table: RankTable) -> Table:
         for entry, summary in table.scored
     ]
     note = "Top k: the true author is among the k closest candidates. MRR: the mean of 1 / (rank + 1)."
-    return _table("Further figures", lines, [note])
+    return _table(f"Further figures: {condition_name(table.condition)}", lines, [note])
 
 
 def author_table(run: Run, tables: Sequence[RankTable]) -> Table:
@@ -95,7 +92,7 @@ def hardest_table(table: RankTable) -> Iterator[Table]:
         for text in hardest_texts(table, _HARDEST)
     ]
     if lines:
-        note = "Over all of a document's probes and all methods. One that every method misses may be mislabelled."
+        note = "Over all its probes and all methods. A document that every method misses may be mislabelled."
         yield _table("The documents whose author ranks worst", lines, [note])
 
 

@@ -12,7 +12,7 @@ from compbench.reports.wording import printable
 
 WIDTH = 760
 FONT = 12
-#: Colours by name, for a light page and for a dark one. The series' are Okabe and Ito's, for the colour-blind.
+#: For a light page and for a dark one. The series' colours follow Okabe and Ito, for the colour-blind.
 COLOURS = {
     "ink": ("#1c2430", "#e4e8ee"),
     "muted": ("#5d6878", "#9ba6b5"),

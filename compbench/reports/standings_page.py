@@ -8,9 +8,10 @@ from compbench.attribution.standings import Contest, Standing, contests, standin
 from compbench.attribution.tables import signature
 from compbench.errors import CompbenchError
 from compbench.reports.charts import Axis, Intervals
-from compbench.reports.page import Block, Page, Section, Table, number
+from compbench.reports.page import Block, Number, Page, Section, Table, number
 from compbench.reports.run_tables import rank_table
-from compbench.reports.wording import condition_name, counted, listed, method_name
+from compbench.reports.wording import condition_name, counted, listed, method_name, percent_range
+from compbench.stats.inference import Estimate
 
 
 def standings_page(runs: Sequence[Run]) -> Page:
@@ -76,15 +77,19 @@ def _places(placed: Sequence[Standing], total: int) -> Table:
 
 def _accuracies(held: Sequence[Contest], names: Sequence[str], lines: Sequence[Standing]) -> Table:
     return Table(
-        "Accuracy",
+        "Accuracy, with 95% intervals",
         ["Method", *names],
-        [[_name(line), *(number(accuracy, ".1%") for accuracy in line.accuracies)] for line in lines],
+        [[_name(line), *map(_with_interval, line.accuracies)] for line in lines],
         [f"{name}: {signature(one.run, one.table)}" for name, one in zip(names, held, strict=True)],
     )
 
 
+def _with_interval(accuracy: Estimate | None) -> Number | None:
+    return Number(accuracy.value, f"{accuracy.value:.1%} ({percent_range(accuracy)})") if accuracy else None
+
+
 def _range_chart(placed: Sequence[Standing]) -> Intervals:
-    accuracies = [[value for value in line.accuracies if value is not None] for line in placed]
+    accuracies = [[found.value for found in line.accuracies if found] for line in placed]
     return Intervals(
         "Mean accuracy, with the range from the worst table to the best",
         Axis("Accuracy", 0, 1, percent=True),

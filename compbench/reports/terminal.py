@@ -14,15 +14,14 @@ from compbench.attribution.tables import Condition, Entry, RankTable, Summary, b
 from compbench.reports.page import Table
 from compbench.reports.wording import (
     RANK_NAMES,
-    condition_name,
     duration,
     method_name,
     percent_range,
     points,
     printable,
-    scope,
     share_seen,
     table_notes,
+    table_title,
     verdict_text,
 )
 
@@ -48,8 +47,8 @@ def rich_table(table: Table) -> RenderableType:
         )
     for row in texts:
         grid.add_row(*map(Text, row))
-    title = [Text(printable(table.title), style="bold")] if table.title else []
-    return Group(*title, grid, *_notes(table.notes))
+    heading = [Text(printable(table.title), style="bold")] if table.title else []
+    return Group(*heading, grid, *_notes(table.notes))
 
 
 def row_line(run: Run, row: Row) -> str:
@@ -108,10 +107,9 @@ def _span(columns: Sequence[Sequence[str]]) -> int:
 
 
 def _rank_table(run: Run, table: RankTable) -> RenderableType:
-    title = f"{run.corpus.get('name', '')}: {condition_name(table.condition)}"
+    title = table_title(run, table)
     body: list[RenderableType] = []
     if scored := table.scored:
-        title += f" ({scope(table, scored[0][1])})"
         lines = [_figures(table, entry, summary) for entry, summary in scored]
         columns = [[key, *(line[key] for line in lines)] for key in lines[0]]
         names = [printable(method_name(run, entry.row)) for entry, _ in scored]

@@ -1,11 +1,11 @@
 """Figures and names as every report words them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from compbench.attribution.results import Row, Run
-from compbench.attribution.tables import Condition, Entry, RankTable, Summary, signature
-from compbench.stats.inference import Estimate
+from compbench.attribution.tables import Condition, Entry, RankTable, signature
+from compbench.stats.inference import Estimate, can_differ
 
 RANK_NAMES = ("0", "1", "2", "3", "4", "5+")
 _CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -66,35 +66,25 @@ def condition_name(condition: Condition) -> str:
     return f"{condition.units}, {probes}{references}"
 
 
-def scope(table: RankTable, summary: Summary) -> str:
+def table_title(run: Run, table: RankTable) -> str:
+    title = f"{run.corpus.get('name')}: {condition_name(table.condition)}"
+    if not table.scored:
+        return title
+    summary = table.scored[0][1]
     seeds = f" over {len(table.seeds)} seeds" if len(table.seeds) > 1 else ""
-    return f"{counted(summary.n, 'probe')}{seeds}, {counted(len(summary.candidates), 'candidate')}"
-
-
-def absences(run: Run, table: RankTable) -> list[str]:
-    """A line for each method that gave no figures, with the reason."""
-    rows = (entry.row for entry in table.entries if not entry.summary)
-    return list(dict.fromkeys(f"{row.method}{'*' * row.stand_in} {row.status}: {row.reason}" for row in rows))
+    return f"{title} ({counted(summary.n, 'probe')}{seeds}, {counted(len(summary.candidates), 'candidate')})"
 
 
 def table_notes(run: Run, table: RankTable) -> list[str]:
     """What stands under a rank table in every format."""
-    notes = []
-    if table.scored:
-        summary = table.scored[0][1]
-        clusters = counted(summary.clusters.count, summary.clusters.kind)
-        notes.append(
-            f"0 to 5+: probes by the true author's rank (0 is right). M: mean rank. "
-            f"Chance is {summary.chance:.1%}. Intervals (95%) resample {clusters}."
-        )
-    if table.baseline and any(entry.comparison for entry in table.entries):
-        notes.append(
-            f"Δ: points of accuracy above {table.baseline.row.method}, "
-            "with the verdict of a paired test, Holm-corrected."
-        )
-    if stand_ins := [_stand_in(entry) for entry in table.entries if entry.row.stand_in]:
-        notes.append(f"* A stand-in for a program that cannot be had: {', '.join(dict.fromkeys(stand_ins))}.")
-    return [*notes, *absences(run, table), f"Signature: {signature(run, table)}"]
+    rows = [entry.row for entry in table.entries]
+    notes = list(_legend(table)) if table.scored else []
+    if stand_ins := dict.fromkeys(_stand_in(row) for row in rows if row.stand_in):
+        notes.append(f"* A stand-in for a program that cannot be had: {', '.join(stand_ins)}.")
+    absent = (
+        f"{row.method}{'*' * row.stand_in} {row.status}: {row.reason}" for row in rows if row.status != "ok"
+    )
+    return [*notes, *dict.fromkeys(absent), f"Signature: {signature(run, table)}"]
 
 
 def verdict_text(table: RankTable, entry: Entry) -> str:
@@ -103,6 +93,16 @@ def verdict_text(table: RankTable, entry: Entry) -> str:
     return entry.comparison.verdict if entry.comparison else ""
 
 
-def _stand_in(entry: Entry) -> str:
-    row = entry.row
-    return f"{row.method} is {row.spec.partition(':')[0]}" if row.spec else row.method
+def _legend(table: RankTable) -> Iterator[str]:
+    summary = table.scored[0][1]
+    clusters = counted(summary.clusters.count, summary.clusters.kind)
+    yield "0 to 5+: probes by the true author's rank, where 0 is right. M: the mean rank."
+    yield f"Chance is {summary.chance:.1%}. The 95% intervals resample {clusters}."
+    if table.baseline and (tests := sum(bool(entry.comparison) for entry in table.entries)):
+        yield f"Δ: points over {table.baseline.row.method}. Verdict: a paired test, Holm-corrected."
+        if not can_differ(summary.clusters, tests):
+            yield f"With only {clusters}, the test cannot show a difference, however large."
+
+
+def _stand_in(row: Row) -> str:
+    return f"{row.spec.partition(':')[0]} for {row.method}" if row.spec else row.method

@@ -10,8 +10,6 @@ LEVEL = 0.05
 #: With fewer authors than this, too few clusters remain to resample, and documents take their place.
 ENOUGH_AUTHORS = 10
 _DRAWS = 4000
-#: Past this many kinds of cluster, the resampled mean is as good as normal and fewer draws pin it down.
-_MANY = 200
 
 
 @dataclass(frozen=True)
@@ -52,21 +50,21 @@ def numbered(labels: Sequence[Hashable]) -> NDArray[np.intp]:
 def mean_interval(values: ArrayLike, clusters: Clusters, floor: float, ceiling: float) -> Estimate:
     """The mean over probes, with an interval from a Bayesian bootstrap of whole clusters.
 
-    Half a cluster at `floor` and half at `ceiling` stand for the clusters not seen, so that a perfect score on
-    few of them keeps an honest width. With one right-or-wrong probe a cluster, this is Jeffreys' interval.
+    Half a cluster stands for those not seen: at `floor` for the low end, at `ceiling` for the high. So a
+    perfect score on few clusters keeps an honest width. With x right of n independent probes, the ends are
+    quantiles of Beta(x, n - x + 1/2) and Beta(x + 1/2, n - x): between Jeffreys' and Clopper and Pearson's.
     """
     sums, sizes = clusters.sums(values), np.bincount(clusters.index)
-    mean, typical = sums.sum() / sizes.sum(), sizes.mean()
-    ceiling = max(ceiling, (sums / sizes).max())
+    mean, ceiling = float(sums.sum() / sizes.sum()), max(ceiling, (sums / sizes).max())
     # Equal clusters share one draw. That is faster, and leaves the result free of the probes' order.
     kinds, counts = np.unique(np.column_stack([sums, sizes]), axis=0, return_counts=True)
-    kinds = np.vstack([kinds, [floor * typical, typical], [ceiling * typical, typical]])
-    draws = _DRAWS if len(kinds) < _MANY else _DRAWS // 2
-    weights = np.random.default_rng(0).standard_gamma([*counts, 0.5, 0.5], (draws, len(kinds)))
-    totals = np.einsum("dk,kj->jd", weights, kinds)
-    means = np.sort(totals[0] / totals[1])
-    tail = round(draws * LEVEL / 2)
-    return Estimate(float(mean), float(min(means[tail], mean)), float(max(means[-1 - tail], mean)))
+    random = np.random.default_rng(0)
+    # The unseen cluster is as large as the one that a typical probe lies in.
+    unseen = random.standard_gamma(0.5, _DRAWS) * (sizes**2).sum() / sizes.sum()
+    total, size = np.einsum("dk,kj->jd", random.standard_gamma(counts, (_DRAWS, len(kinds))), kinds)
+    lows, highs = (np.sort((total + end * unseen) / (size + unseen)) for end in (floor, ceiling))
+    tail = round(_DRAWS * LEVEL / 2)
+    return Estimate(mean, min(float(lows[tail]), mean), max(float(highs[-1 - tail]), mean))
 
 
 def paired_test(differences: ArrayLike, clusters: Clusters) -> float:
@@ -84,6 +82,11 @@ def paired_test(differences: ArrayLike, clusters: Clusters) -> float:
         chance[size:] = chance[size:] + chance[: max(len(chance) - size, 0)]
         chance /= 2
     return 1.0 if totals.sum() == 0 else float(min(1.0, 2 * chance.sum()))
+
+
+def can_differ(clusters: Clusters, tests: int) -> bool:
+    """Whether one of so many corrected tests could find a difference, if every cluster agreed."""
+    return tests * 2.0 ** (1 - clusters.count) < LEVEL
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

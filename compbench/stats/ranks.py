@@ -13,7 +13,7 @@ _BATCH = 1024
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    """For each probe: its true author, the closest candidate, the true author's rank, and if that was tied."""
+    """For each probe: its true author, the closest candidate, the author's rank, and if that was tied."""
 
     truth: NDArray[np.intp]
     closest: NDArray[np.intp]
@@ -38,7 +38,7 @@ def rank(
         equal = block == own
         ranks[batch], tied[batch] = (block < own).sum(axis=1), equal.sum(axis=1) > 1
         rows = start + np.flatnonzero(tied[batch])
-        lots = _lots([keys[row] for row in rows], names)
+        lots = _lots([keys[row] for row in rows.tolist()], names)
         ahead = lots < np.take_along_axis(lots, truth[rows, None], axis=1)
         ranks[rows] += (equal[rows - start] & ahead).sum(axis=1)
     return Ranking(truth, closest(scores, seed, keys, candidates), ranks, tied)
@@ -55,7 +55,7 @@ def closest(
         lowest = block == block.min(axis=1, keepdims=True)
         best[start : start + _BATCH] = lowest.argmax(axis=1)
         rows = np.flatnonzero(lowest.sum(axis=1) > 1)
-        lots = _lots([keys[start + row] for row in rows], names)
+        lots = _lots([keys[start + row] for row in rows.tolist()], names)
         best[start + rows] = np.where(lowest[rows], lots, np.iinfo(np.uint64).max).argmin(axis=1)
     return best
 
@@ -79,7 +79,8 @@ def _hashes(seed: int, names: Iterable[str]) -> NDArray[np.uint64]:
 
 def _lots(keys: Sequence[int], names: NDArray[np.uint64]) -> NDArray[np.uint64]:
     """A lot for each probe and candidate, by SplitMix64's mixing step. The lowest lot wins a tie."""
-    lots = np.array([int(key) % 2**64 for key in keys], np.uint64)[:, None] + names
+    lots: NDArray[np.uint64] = np.array([int(key) % 2**64 for key in keys], np.uint64)[:, None] + names
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
         lots = (lots ^ (lots >> np.uint64(shift))) * np.uint64(factor)
-    return lots ^ (lots >> np.uint64(31))
+    lots ^= lots >> np.uint64(31)
+    return lots
