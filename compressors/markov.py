@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class Markov(KernelCompressor):
-    """Minus the log-likelihood of the probe's transitions, in nats. Those unseen in the reference are free."""
+    """Minus the log-likelihood of the probe's transitions, in nats. Those the reference lacks are free."""
 
     name = "markov"
     baseline = True

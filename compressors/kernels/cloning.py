@@ -28,18 +28,25 @@ class Cloning(Linked):
         super().__init__(nodes, growth=8)
         self._limit = len(nodes) + memory // STATE_BYTES
 
-    def read(self, piece: Array, journal: Array, probabilities: Array) -> None:
-        _read(
-            self.nodes, self.nodes.view(np.float32), self.cursor, piece, self._limit, journal, probabilities
-        )
+    def read(self, text: Array, room: int, journal: Array, probabilities: Array) -> int:
+        counts = self.nodes.view(np.float32)
+        return _read(self.nodes, counts, self.cursor, text, room, self._limit, journal, probabilities)
 
 
 @kernel
 def _read(
-    nodes: Array, counts: Array, cursor: Array, text: Array, limit: int, journal: Array, probabilities: Array
-) -> None:
+    nodes: Array,
+    counts: Array,
+    cursor: Array,
+    text: Array,
+    room: int,
+    limit: int,
+    journal: Array,
+    probabilities: Array,
+) -> int:
     state, used, noted = np.uint32(cursor[CURRENT]), cursor[USED], cursor[NOTED]
-    for i in range(len(text)):
+    i = 0
+    while i < len(text) and used <= room:
         probability = 1.0
         for shift in range(7, -1, -1):
             bit = np.uint32(text[i] >> shift & 1)
@@ -59,4 +66,6 @@ def _read(
             noted = note(journal, noted, state)
             state = target
         probabilities[i] = probability
+        i += 1
     cursor[CURRENT], cursor[USED], cursor[NOTED] = state, used, noted
+    return i

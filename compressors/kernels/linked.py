@@ -9,8 +9,6 @@ from .jit import Array, inlined, kernel, symbols, total_cost
 
 #: What `cursor` holds: the node that predicts the next symbol, the nodes in use, and the changes noted.
 CURRENT, USED, NOTED = range(3)
-#: Symbols read between checks that the array has room.
-PIECE = 1 << 14
 
 
 class Linked:
@@ -18,8 +16,11 @@ class Linked:
         """`growth` is the most nodes that one symbol can add."""
         self.nodes, self.cursor, self._growth = nodes, np.array([0, len(nodes), 0]), growth
 
-    def read(self, piece: Array, journal: Array, probabilities: Array) -> None:
-        """Predict and count each symbol, and `note` each node that changes."""
+    def read(self, text: Array, room: int, journal: Array, probabilities: Array) -> int:
+        """Predict and count symbols, and `note` each node that changes, while at most `room` are in use.
+
+        Returns how many symbols that was.
+        """
         raise NotImplementedError
 
     def learn(self, data: bytes) -> None:
@@ -44,13 +45,13 @@ class Linked:
         return copy.deepcopy(self)._probabilities(probe, np.empty(1, np.uint32))
 
     def _probabilities(self, data: bytes, journal: Array) -> Array:
-        probabilities = np.empty(len(data))
-        for start in range(0, len(data), PIECE):
-            piece, used = symbols(data[start : start + PIECE]), self.cursor[USED]
-            if (needed := used + self._growth * len(piece)) > len(self.nodes):
-                old, self.nodes = self.nodes, np.empty((3 * needed // 2, self.nodes.shape[1]), np.uint32)
+        text, probabilities, done = symbols(data), np.empty(len(data)), 0
+        while done < len(text):
+            if (used := self.cursor[USED]) + self._growth > len(self.nodes):
+                shape = 2 * (used + self._growth), self.nodes.shape[1]
+                old, self.nodes = self.nodes, np.empty(shape, np.uint32)
                 self.nodes[:used] = old[:used]
-            self.read(piece, journal, probabilities[start:])
+            done += self.read(text[done:], len(self.nodes) - self._growth, journal, probabilities[done:])
         return probabilities
 
 

@@ -38,7 +38,7 @@ def _count(text: Array, counts: Array) -> None:
 
 @kernel
 def _merged_weight(weights: Array) -> int:
-    """Merge the two lightest of the sorted weights until one is left. Each merge adds a bit to its symbols."""
+    """Merge the two lightest of the sorted weights until one is left. A merge adds a bit to its symbols."""
     bits = 0
     for lightest in range(len(weights) - 1):
         merged, place = weights[lightest] + weights[lightest + 1], lightest + 1
