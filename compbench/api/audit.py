@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from compbench.api.diagnosis import Say, announce, finish
+from compbench.api.diagnosis import announce, finish
+from compbench.api.report import Say
 from compbench.api.result import Report
 from compbench.corpus import Reading, read_texts
 from compbench.corpus.demo import demo_corpus

@@ -3,15 +3,12 @@
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from rich.console import RenderableType
-
+from compbench.api.report import Say
 from compbench.corpus import Corpus
 from compbench.reports.html import render
 from compbench.reports.page import Page
 from compbench.reports.wording import counted
 from compbench.storage.folder import REPORT, ResultFolder
-
-Say = Callable[[RenderableType], None]
 
 
 def announce(corpus: Corpus, say: Say) -> None:

@@ -8,7 +8,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from compbench.api.diagnosis import Say, announce, finish
+import numpy as np
+
+from compbench.api.diagnosis import announce, finish
+from compbench.api.progress import OnProgress, Progress
+from compbench.api.report import Say
 from compbench.api.result import Report
 from compbench.attribution.baselines import BASELINES, Baseline
 from compbench.attribution.material import Preparation
@@ -23,8 +27,9 @@ from compbench.diagnostics.distances import (
 )
 from compbench.diagnostics.window import measure_window
 from compbench.engine import Engine
+from compbench.engine.pairs import Pairs
 from compbench.errors import CompbenchError
-from compbench.plugin.interface import Compressor
+from compbench.plugin.interface import Compressor, Data
 from compbench.plugin.options import parse_count
 from compbench.plugin.registry import PluginFiles, Registry, Wanted
 from compbench.plugin.specs import look_up, parse_specs
@@ -75,10 +80,11 @@ def distances(
     timeout: float = 60.0,
     out: str | os.PathLike[str] | None = None,
     say: Say = lambda item: None,
+    on_progress: OnProgress | None = None,
 ) -> DistancesResult:
     """The matrix of `ncd`, `cbc` or `delta[:option=value...]`, and its tree.
 
-    `compressor` defaults to that of the plugin file, or else to ppmd. `size` keeps the start of each document.
+    `compressor` defaults to the plugin file's, or else to ppmd. `size` keeps the start of each document.
     """
     reading = Reading(
         include, encoding, labels, author_column, text_column, title_column, check_units(units) == "bytes"
@@ -106,6 +112,7 @@ def distances(
             matrix = delta_distances(engine, method, symbols)
         else:
             data = material.data((Span(i, 0, len(text)) for i, text in enumerate(symbols)), method.wants_text)
+            _track(engine, method, data, on_progress)
             matrix = compression_distances(engine, method, data, measure)
     names = [document.id for document in material.documents]
     authors = {document.id: document.author for document in texts.documents}
@@ -148,6 +155,14 @@ def _method(compressor: Wanted | None, measure: str, registry: Registry) -> Comp
     return registry.one(compressor or ",".join(registry.given) or "ppmd")
 
 
+def _track(engine: Engine, compressor: Compressor, data: list[Data], on_progress: OnProgress | None) -> None:
+    each = np.arange(len(data))
+    work, workers = engine.estimate(compressor, Pairs([(text,) for text in data], data, each, each[:, None]))
+    progress = Progress(work, work / workers, on_progress)
+    progress.begin(compressor.name, work)
+    engine.on_progress = progress.advance
+
+
 def _warnings(engine: Engine, compressor: Compressor, symbols: list[str]) -> Iterator[str]:
     shortest, longest = min(map(len, symbols)), max(map(len, symbols))
     window = compressor.window or measure_window(engine, compressor, longest)
@@ -158,6 +173,6 @@ def _warnings(engine: Engine, compressor: Compressor, symbols: list[str]) -> Ite
         )
     if longest > _UNEVEN * shortest:
         yield (
-            f"Documents run from {shortest:,} to {longest:,} symbols, so distances will follow length as well as "
-            "style. --size N takes the first N symbols of each."
+            f"Documents run from {shortest:,} to {longest:,} symbols, so distances will follow length "
+            "as well as style. --size N takes the first N symbols of each."
         )

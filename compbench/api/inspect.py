@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import asdict, fields, replace
 from typing import Any
 
-from compbench.api.diagnosis import Say, finish
+from compbench.api.diagnosis import finish
+from compbench.api.report import Say
 from compbench.api.result import Report
 from compbench.corpus import Reading, read_texts
 from compbench.diagnostics.inspection import Copy, inspect_corpus

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from compbench.cli import options
-from compbench.cli.console import say
+from compbench.cli.console import progress_bar, say
 
 
 def command(
@@ -40,4 +40,5 @@ def command(
     given = dict(locals())
     from compbench.api.distances import distances
 
-    distances(**given, say=say)
+    with progress_bar() as on_progress:
+        distances(**given, say=say, on_progress=on_progress)

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,3 +43,19 @@ class Corpus:
     def fingerprint(self) -> str:
         lines = "\n".join(f"{document.author}\t{document.digest}" for document in self.documents)
         return hashlib.sha256(lines.encode()).hexdigest()[:16]
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        """What a saved result records of its corpus."""
+        return {
+            "name": self.name,
+            "fingerprint": self.fingerprint,
+            "authors": len(self.authors),
+            "documents": len(self.documents),
+            "characters": sum(len(document.text) for document in self.documents),
+        }
+
+    @property
+    def description(self) -> str:
+        sizes = "{authors:,} authors, {documents:,} documents, {characters:,} characters"
+        return f"Read {self.name}: {sizes.format_map(self.summary)}."

@@ -151,7 +151,7 @@ class _Index:
     def owners_of(self, runs: NDArray[np.intp]) -> NDArray[np.intp]:
         lengths = self._lengths[runs]
         offsets = np.repeat(self._starts[runs] - (np.cumsum(lengths) - lengths), lengths)
-        return self._owners[offsets + np.arange(len(offsets))]
+        return np.take(self._owners, offsets + np.arange(len(offsets)))
 
     def count(self, runs: NDArray[np.intp], others: NDArray[np.intp]) -> NDArray[np.intp]:
         """How many of these shingles each of the others has, by walking or by look-up, whichever is less."""

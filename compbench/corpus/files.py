@@ -27,7 +27,14 @@ class File:
             raise CompbenchError(f"There is no file or folder {path}.")
         if path.is_dir():
             raise CompbenchError(f"{path} is a folder, and a file is needed here.")
-        return cls(tidy_name(path.as_posix()), path.stat().st_size, path.read_bytes)
+        name = tidy_name(path.as_posix())
+        if path.is_file():
+            return cls(name, path.stat().st_size, path.read_bytes)
+        # A pipe tells its size only by being read.
+        with path.open("rb") as stream:
+            data = stream.read(DOCUMENT_BYTES + 1)
+        check_size(name, len(data))
+        return cls(name, len(data), lambda: data)
 
     @property
     def basename(self) -> str:

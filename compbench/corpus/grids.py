@@ -131,7 +131,7 @@ def _sheets(file: File, notes: Notes) -> Iterator[Grid]:
     sheets = []
     try:
         for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
-            sheet.reset_dimensions()  # type: ignore[attr-defined]
+            sheet.reset_dimensions()
             sheets.append([[_cell(value) for value in row] for row in sheet.iter_rows(values_only=True)])
     except Exception:  # openpyxl raises whatever its parsers do.
         raise Unreadable(file.name, "damaged, or not an xlsx workbook") from None

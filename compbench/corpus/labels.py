@@ -80,7 +80,7 @@ def spellings(authors: Iterable[str], notes: Notes) -> dict[str, str]:
     variants = defaultdict(list)
     for author in sorted(counts):
         variants[author_key(author)].append(author)
-    usual = {}
+    usual: dict[str, str] = {}
     for labels in variants.values():
         # A capitalised spelling beats a more frequent one that is all in one case.
         best = max(labels, key=lambda label: (not label.islower() and not label.isupper(), counts[label]))

@@ -22,7 +22,7 @@ class PastLimit(CompbenchError):
 
 def check_size(name: str, size: int, limit: int = DOCUMENT_BYTES) -> None:
     if size > limit:
-        raise PastLimit(f"{name} holds {size:,} bytes, past the limit of {limit // MIB:,} MiB. Split it.")
+        raise PastLimit(f"{name} is past the limit of {limit // MIB:,} MiB. Split it.")
 
 
 def check_expansion(name: str, packed: int, unpacked: int, members: int) -> None:

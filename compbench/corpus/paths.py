@@ -17,10 +17,10 @@ from compbench.corpus.notes import Notes, some
 from compbench.corpus.pan_layout import candidates_of, refuse_sets
 from compbench.corpus.reading import Reading
 from compbench.corpus.tables import Table, table_of
-from compbench.corpus.tree import Tree, below, is_tree, open_tree
+from compbench.corpus.tree import Tree, below, is_archive, is_tree, open_tree
 from compbench.errors import CompbenchError
 
-_README = re.compile(r"read_?me([._-].*)?", re.IGNORECASE)
+_README = re.compile(r"read[_ ]?me([._-].*)?", re.IGNORECASE)
 _LICENCE = re.compile(r"LICEN[CS]E|COPYING")
 _NO_LABEL = Label("")
 
@@ -111,6 +111,8 @@ class PathReader:
                 reason = "a licence"
             elif is_table(file):
                 reason = "a table; give it as the corpus, or with --labels"
+            elif is_archive(file.name):
+                reason = "an archive; give it as the corpus, or unpack it"
             elif file.suffix in UNSUPPORTED:
                 reason = "a format that is not read; save it as text or docx"
             else:

@@ -15,7 +15,7 @@ from compbench.corpus.labels import spellings
 from compbench.corpus.notes import Notes, some
 from compbench.corpus.paths import PathReader, document_of_string
 from compbench.corpus.reading import Reading
-from compbench.corpus.tree import is_tree, name_of
+from compbench.corpus.tree import name_of
 from compbench.errors import CompbenchError
 
 _DEFAULTS = Reading()
@@ -90,19 +90,21 @@ def _with_unique_ids(documents: list[Document]) -> Iterator[Document]:
         yield document
 
 
-def _path_in(source: object) -> Path | None:
-    """A string is a path if it names something, or if it looks like nothing but a mistyped path."""
+def _path_in(source: object, among_texts: bool = False) -> Path | None:
+    """A string is a path if it names something, or looks like nothing but a mistyped path.
+
+    Among texts it must both look like one and exist, since a text may be one word, or an address.
+    """
     if isinstance(source, os.PathLike):
         return Path(source).expanduser()
     if not isinstance(source, str) or not 0 < len(source) < 1024 or "\n" in source:
         return None
-    path = Path(os.path.expanduser(source))  # noqa: PTH111 (pathlib raises for a text that starts with ~)
-    try:
-        if path.exists() or is_tree(path):
-            return path
-    except OSError:
-        return None
-    return path if looks_like_path(source) else None
+    # Where a text starts with ~ or is too long for a name, os.path says no and pathlib raises.
+    name = os.path.expanduser(source)  # noqa: PTH111
+    exists = os.path.exists(name)  # noqa: PTH110
+    if among_texts:
+        return Path(name) if exists and looks_like_path(source) and Path(name).suffix else None
+    return Path(name) if exists or looks_like_path(source) else None
 
 
 class _Objects:
@@ -112,9 +114,8 @@ class _Objects:
         self._reading, self._notes, self._labelled = reading, notes, labelled
         self._texts: Counter[str] = Counter()
 
-    def documents(self, source: Any, author: str = "") -> Iterator[Document]:
-        # Under an author, a string is always a text: a one-word text may well name a file.
-        if (path := None if author and isinstance(source, str) else _path_in(source)) is not None:
+    def documents(self, source: Any, author: str = "", among_texts: bool = False) -> Iterator[Document]:
+        if (path := _path_in(source, among_texts or bool(author))) is not None:
             found = PathReader(self._reading, self._notes, self._labelled and not author).documents(path)
             yield from (replace(document, author=author) if author else document for document in found)
         elif isinstance(source, str | bytes):
@@ -131,11 +132,13 @@ class _Objects:
             for label, texts in source.items():
                 yield from self.documents(texts, str(label))
         elif isinstance(source, Iterable):
-            for item in source:
+            items = list(source)
+            among_texts = any(isinstance(item, str) and _path_in(item) is None for item in items)
+            for item in items:
                 if not author and isinstance(item, tuple | list) and len(item) == 2 and self._is_pair(item):
                     yield from self.documents(item[1], str(item[0]))
                 else:
-                    yield from self.documents(item, author)
+                    yield from self.documents(item, author, among_texts)
         else:
             raise CompbenchError(f"Expected a path, a DataFrame or texts, and got {type(source).__name__}.")
 

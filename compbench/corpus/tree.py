@@ -21,6 +21,10 @@ def is_tree(path: Path) -> bool:
     return path.is_dir() or _archive_of(path) is not None
 
 
+def is_archive(name: str) -> bool:
+    return _ARCHIVE.search(name) is not None
+
+
 def name_of(path: Path) -> str:
     return tidy_name(_ARCHIVE.sub("", Path(os.path.abspath(path)).name))  # noqa: PTH100
 
@@ -52,7 +56,7 @@ def below(tree: Tree, folder: str) -> Tree:
 
 
 def _archive_of(path: Path) -> Path | None:
-    return next((p for p in (path, *path.parents) if _ARCHIVE.search(p.name) and p.is_file()), None)
+    return next((p for p in (path, *path.parents) if is_archive(p.name) and p.is_file()), None)
 
 
 def _by_name(files: Iterable[File]) -> Tree:
@@ -86,7 +90,7 @@ def _walk(folder: str, prefix: str, ancestors: frozenset[str]) -> Iterator[File]
             else:
                 raise OSError(0, "a broken link, or no regular file")
         except OSError as error:
-            yield File(name, 0, partial(_fail, error))
+            yield File(name + "/" * entry.is_dir(follow_symlinks=False), 0, partial(_fail, error))
 
 
 def _load(path: str) -> bytes:

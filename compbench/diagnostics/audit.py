@@ -1,8 +1,7 @@
-"""Measures a compressor: its window, how nearly it is a normal compressor, and what it does with real text."""
+"""Measures a compressor: its window, how well it serves as a distance, and what it does with real text."""
 
 import time
 from collections.abc import Sequence
-from contextlib import closing
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,15 +10,11 @@ from compbench.attribution.measures import ncd
 from compbench.corpus import Corpus
 from compbench.diagnostics.window import measure_window
 from compbench.engine import Engine
-from compbench.engine.executor import Call
-from compbench.engine.local import LocalExecutor
-from compbench.engine.worker import beat
+from compbench.engine.worker import Shipped, beat, loaded
 from compbench.errors import CompbenchError, MethodFailed
 from compbench.plugin.interface import Compressor, Data, checked, offers
 from compbench.plugin.registry import Choice
 from compbench.units import Alphabet, prepare
-
-__all__ = ["Audit", "Samples", "audit_compressor", "measure_window", "samples_of"]
 
 DOCUMENTS = 8
 #: Bits per symbol and speed are measured on this much of each document.
@@ -80,7 +75,7 @@ def audit_compressor(choice: Choice, samples: Samples, reach: int, engine: Engin
     texts, pieces = samples.data(compressor, SAMPLE), samples.data(compressor, PIECE)
     try:
         self_distance, asymmetry = _as_a_distance(engine, compressor, pieces)
-        size, seconds, round_trip = _in_a_worker(compressor, texts, engine.timeout)
+        size, seconds, round_trip = engine.call(compressor, _compress_all, texts=texts)
         symbols = sum(map(len, samples.symbols))
         audit = Audit(
             choice.label,
@@ -92,7 +87,8 @@ def audit_compressor(choice: Choice, samples: Samples, reach: int, engine: Engin
             self_distance=self_distance,
             asymmetry=asymmetry,
             monotonicity=_monotonicity(engine, compressor, pieces),
-            bits_per_symbol=8 * size / symbols,
+            # A model that learns only from a reference gives a text alone no size.
+            bits_per_symbol=8 * size / symbols or None,
             symbols_per_second=symbols / seconds,
             round_trip=round_trip,
         )
@@ -130,21 +126,9 @@ def _monotonicity(engine: Engine, compressor: Compressor, pieces: list[Data]) ->
     return float(np.mean(costs >= -compressor.tolerance))
 
 
-def _in_a_worker(
-    compressor: Compressor, texts: list[Data], timeout: float
-) -> tuple[float, float, bool | None]:
-    """A plugin may crash or hang, so its code never runs in this process."""
-    with closing(LocalExecutor(1)) as executor:
-        ((_, outcome),) = executor.run([Call(_compress_all, texts, (compressor,), timeout, lean=False)], 1)
-    if outcome.failure:
-        raise outcome.failure
-    result: tuple[float, float, bool | None] = outcome.value
-    return result
-
-
-def _compress_all(texts: Sequence[Data], compressor: Compressor) -> tuple[float, float, bool | None]:
+def _compress_all(texts: Sequence[Data], shipped: Shipped) -> tuple[float, float, bool | None]:
     """The total size, the seconds that it took, and whether the texts come back, if it can decompress."""
-    compressor.load()
+    compressor = loaded(shipped)
     # The first call pays for imports and compiling.
     compressor.size(texts[0][:256])
     size = seconds = 0.0

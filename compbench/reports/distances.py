@@ -50,8 +50,9 @@ def distances_page(folder: Path) -> Page:
         f"the first {settings['size']:,} symbols of each document" if settings["size"] else "whole documents"
     )
     method = (
-        f"{measure} by {settings['method']}, on {part}, in the units {settings['units']}. A distance is the mean of "
-        f"both orders, and the tree joins by average linkage. The figures are in {MATRIX} and {TREE}."
+        f"{measure} by {settings['method']}, on {part}, in the units {settings['units']}. "
+        "A distance is the mean of both orders, and the tree joins by average linkage. "
+        f"The figures are in {MATRIX} and {TREE}."
     )
     versions = [f"Version of {name}: {version}." for name, version in record["versions"].items() if version]
     return Page(
@@ -103,4 +104,4 @@ def _answer(
     if len(counts) < 2 or not paired:
         return answer
     right = sum(authors[nearest[i]] == authors[i] for i in paired)
-    return f"{answer} {right:,} of the {len(paired):,} whose author has another are nearest to one by that author."
+    return f"{answer} The nearest has the same author in {right:,} of {len(paired):,} possible cases."

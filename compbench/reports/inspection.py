@@ -45,7 +45,7 @@ def inspection_page(folder: Path) -> Page:
     verdict = f"Look into {listed(present)}." if present else "The checks found nothing."
     return Page(
         f"Inspection of {found['name']}",
-        f"{found['name']} has {counted(documents, 'document')} {by}, {characters:,} characters in all. {verdict}",
+        f"{found['name']} has {counted(documents, 'document')} {by}, {characters:,} characters. {verdict}",
         [
             Section("Authors", list(_authors(found["authors"], authors))),
             Section("Reading", list(_reading(found))),
@@ -82,13 +82,14 @@ def _imbalance(authors: Rows) -> float:
 
 def _authors(rows: Rows, authors: Rows) -> Iterator[Block]:
     if len(authors) > 1:
+        imbalance = _imbalance(authors)
         least, *_, most = sorted(authors, key=lambda row: row["characters"])
         advice = " Even that out with --reference-size, or use --measures calibrated."
         yield (
-            f"Imbalance: {most['author']} has {_imbalance(authors):,.1f} times the text of {least['author']}; "
+            f"Imbalance: {most['author']} has {imbalance:,.1f} times the text of {least['author']}; "
             f"the median author has {median_low(row['characters'] for row in authors):,} characters."
             + advice
-            * (_imbalance(authors) >= _IMBALANCE)
+            * (imbalance >= _IMBALANCE)
         )
     else:
         yield "Attribution needs at least two authors."
@@ -172,7 +173,7 @@ def _names(mentions: Rows) -> list[Block]:
         for row in mentions
     ]
     return [
-        "These authors are named in their own texts. The units letters and masked hide most names; raw does not.",
+        "These authors are named in their own texts. The units letters and masked hide most names.",
         Table("Names", ["author", "name", "in", "of", "others", "example"], rows),
     ]
 
@@ -190,7 +191,8 @@ def _typography(habits: Rows, telling: list[str]) -> list[Block]:
         for habit in habits
     ]
     finding = (
-        f"These follow the author, and may betray an edition: {listed(telling)}. Prefer the units letters or masked to raw."
+        f"These follow the author, and may betray an edition: {listed(telling)}. "
+        "Prefer the units letters or masked to raw."
         if telling
         else "Typography varies, but not with the author."
     )

@@ -17,7 +17,8 @@ _DOUBTS = {
     ),
     "may stand for several people": (
         r"anon\w*( \w+)?|unknown( author)?|unk|unattributed|disputed|dubia|questioned|joint"
-        r"|various( authors)?|misc\w*|others?|none|null|nan|n a|staff|admin|deleted|аноним\w*|неизвест\w+( автор)?"
+        r"|various( authors)?|misc\w*|others?|none|null|nan|n a|staff|admin|deleted"
+        r"|аноним\w*|неизвест\w+( автор)?"
     ),
     "looks like a part of the corpus, not a person": (
         r"(train|training|test|dev|validation|primary|secondary|reference)( set)?|known|corpus"
