@@ -26,6 +26,7 @@ Location = str | os.PathLike[str]
 
 #: For each kind of result but `run`, the function that makes its page from its folder.
 PAGES: dict[str, str] = {
+    "attribute": "compbench.reports.attribution:attribution_page",
     "inspect": "compbench.reports.inspection:inspection_page",
     "audit": "compbench.reports.audit:audit_page",
     "distances": "compbench.reports.distances:distances_page",
@@ -57,14 +58,15 @@ def report(
     folder = _destination(sources, out)
     run = load_run(sources[0]) if len(sources) == 1 and read_record(sources[0])["kind"] == "run" else None
     page = run_page(run) if run else _page(sources)
+    written = [folder.write(name, content) for name, content in _files(page, formats)]
+    if folder.kind == "report":
+        folder.record({"settings": {"runs": [str(source.resolve()) for source in sources]}})
     for item in [*(rank_tables(run) if run else map(rich_table, page.opening_tables)), "", page.answer]:
         say(item)
     for warning in page.warnings:
         say(f"Warning: {warning}")
-    for name, content in _files(page, formats):
-        say(f"Wrote {folder.write(name, content)}")
-    if folder.kind == "report":
-        folder.record({"settings": {"runs": [str(source.resolve()) for source in sources]}})
+    for file in written:
+        say(f"Wrote {file}")
     if folder.earlier:
         say(f"The report that was there before is now in {folder.earlier}.")
     return RunResult(run, sources[0]) if run else Report(page, folder.path)
@@ -72,11 +74,14 @@ def report(
 
 def finish_run(run: Run, folder: ResultFolder, say: Say) -> RunResult:
     """Print a complete run's tables, and save it with its report."""
-    for table in rank_tables(run):
-        say(table)
     page = run_page(run)
-    folder.write(REPORT, render(page))
-    save_run(run, folder, finished=True)
+    try:
+        for table in rank_tables(run):
+            say(table)
+    finally:
+        # A closed pipe must not cost the folder, nor a full disk the printed tables.
+        folder.write(REPORT, render(page))
+        save_run(run, folder, finished=True)
     for sentence in ("", page.answer, folder.summary()):
         say(sentence)
     return RunResult(run, folder.path)

@@ -30,15 +30,15 @@ class RunResult:
 
     @cached_property
     def ranks(self) -> pd.DataFrame:
-        return _frame(rank_records(tabulate(self.run), self.run.finished))
+        return frame(rank_records(tabulate(self.run), self.run.finished))
 
     @cached_property
     def probes(self) -> pd.DataFrame:
-        return _frame(list(probe_lines(self.run)), columns=PROBE_COLUMNS)
+        return frame(list(probe_lines(self.run)), columns=PROBE_COLUMNS)
 
     @cached_property
     def authors(self) -> pd.DataFrame:
-        return _frame(author_records(tabulate(self.run)))
+        return frame(author_records(tabulate(self.run)))
 
     @property
     def failed(self) -> bool:
@@ -69,7 +69,7 @@ class RunResult:
         if row.scores is None:
             raise CompbenchError(f"{method} has no scores ({row.status}): {row.reason}")
         probes = [probe.id for probe in row.design.probes]
-        return _frame(row.scores, index=probes, columns=row.design.candidates).rename_axis("probe")
+        return frame(row.scores, index=probes, columns=row.design.candidates).rename_axis("probe")
 
     def __repr__(self) -> str:
         return f"<RunResult in {self.path}: {answer(self.run, tabulate(self.run))}>"
@@ -91,7 +91,7 @@ class Report:
     def tables(self) -> dict[str, pd.DataFrame]:
         """By title, with figures unrounded."""
         return {
-            table.title: _frame([list(map(cell_value, row)) for row in table.rows], columns=table.header)
+            table.title: frame([list(map(cell_value, row)) for row in table.rows], columns=table.header)
             for table in self.page.tables
         }
 
@@ -110,8 +110,8 @@ def _notebook_html(sentences: list[str], tables: list[Table]) -> str:
     return f'<div class="tex2jax_ignore mathjax_ignore">{body}</div>'
 
 
-def _frame(data: Any, **options: Any) -> pd.DataFrame:
+def frame(data: Any, **options: Any) -> pd.DataFrame:
     import pandas as pd
 
-    frame: pd.DataFrame = pd.DataFrame(data, **options)
-    return frame
+    table: pd.DataFrame = pd.DataFrame(data, **options)
+    return table

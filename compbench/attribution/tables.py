@@ -167,15 +167,16 @@ def signature(run: Run, table: RankTable) -> str:
     """One line that says what a table's figures rest on. Tables with the same signature are comparable."""
     (units, probe_size, reference_size), settings = table.condition, run.settings
     corpora = [corpus["fingerprint"][:8] for corpus in (run.corpus, run.corpus.get("test")) if corpus]
-    protocol, per_text, seeds = settings.get("protocol"), settings.get("probes_per_text"), table.seeds
+    protocol, per_text, seeds = settings.get("protocol"), settings.get("probes_per_text", 1), table.seeds
     consecutive = len(seeds) > 1 and seeds[-1] - seeds[0] == len(seeds) - 1
     parts = [
         f"v{run.versions.get('compbench')}",
         f"c:{'+'.join(corpora)}",
         f"kfold{settings.get('folds') or ''}" if protocol == "kfold" else protocol,
         units,
-        probe_size and f"p:{probe_size}" + (f"x{per_text}" if per_text else ""),
+        probe_size and f"p:{probe_size}" + (f"x{per_text}" if per_text > 1 else ""),
         reference_size and f"r:{reference_size}",
+        *(f"{name}:{settings[name]}" for name in ("language", "group_by") if settings.get(name)),
         settings.get("keep_duplicates") and "duplicates",
         f"seed:{seeds[0]}-{seeds[-1]}" if consecutive else f"seed:{','.join(map(str, seeds))}",
         f"m:{_methods_digest(table)}",

@@ -46,7 +46,7 @@ def markdown(page: Page) -> str:
 
 def latex(page: Page) -> str:
     """The page's tables, to paste or input."""
-    head = [page.title, page.answer, *page.warnings, r"Needs \usepackage{booktabs,longtable,adjustbox}."]
+    head = [page.title, page.answer, *page.warnings, r"Needs \usepackage{booktabs,longtable,graphicx}."]
     comments = "\n".join(f"% {printable(line)}" for line in head)
     tables = (_latex_table(table) for table in page.tables if table.rows)
     return "\n\n".join([comments, *tables]) + "\n"
@@ -106,10 +106,16 @@ def _latex_table(table: Table) -> str:
     body = [*map(_latex_row, table.texts), r"\bottomrule"]
     notes = [rf"\par{{\footnotesize {_latex_text(note)}\par}}" for note in table.notes]
     if len(table.rows) > _FLOAT_ROWS:
-        start = [rf"\begin{{longtable}}{{{columns}}}", caption + r" \\", *head, r"\endfirsthead"]
-        return "\n".join([*start, *head, r"\endhead", *body, r"\end{longtable}", *notes])
-    grid = [rf"\begin{{tabular}}{{{columns}}}", *head, *body, r"\end{tabular}"]
-    fitted = [r"\begin{adjustbox}{max width=\linewidth}", *grid, r"\end{adjustbox}"]
+        start = [
+            r"{\footnotesize\tabcolsep=3pt",
+            rf"\begin{{longtable}}{{{columns}}}",
+            caption + r" \\",
+            *head,
+            r"\endfirsthead",
+        ]
+        return "\n".join([*start, *head, r"\endhead", *body, r"\end{longtable}}", *notes])
+    grid = [rf"\begin{{tabular}}{{{columns}}}", *head, *body, r"\end{tabular}%"]
+    fitted = [r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%", *grid, "}"]
     return "\n".join([r"\begin{table}", r"\centering", caption, *fitted, *notes, r"\end{table}"])
 
 

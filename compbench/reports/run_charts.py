@@ -124,9 +124,9 @@ def confusion(run: Run, table: RankTable) -> Iterator[Block]:
 def _curves(run: Run, tables: Sequence[RankTable], varied: str, title: str) -> Iterator[Plot]:
     curves: dict[str, list[tuple[float, Summary]]] = defaultdict(list)
     # Largest size first, so that methods come in the order of their final accuracy.
-    for size, table in sorted(((_size(table, varied), table) for table in tables), key=lambda pair: -pair[0]):
+    for table in sorted(tables, key=lambda table: -getattr(table.condition, varied)):
         for entry, summary in table.scored:
-            curves[method_name(run, entry.row)].append((size, summary))
+            curves[method_name(run, entry.row)].append((getattr(table.condition, varied), summary))
     series = [
         Series(
             name,
@@ -142,15 +142,6 @@ def _curves(run: Run, tables: Sequence[RankTable], varied: str, title: str) -> I
     for start in range(0, len(series), SERIES):
         heading = f"{title} (continued)" if start else title
         yield Plot(heading, axis, Axis("Accuracy", 0, 1, percent=True), series[start : start + SERIES])
-
-
-def _size(table: RankTable, varied: str) -> float:
-    """The size asked for, or the mean size of whole texts."""
-    condition = table.condition
-    design = table.entries[0].row.design
-    if varied == "probe_size":
-        return condition.probe_size or sum(probe.length for probe in design.probes) / len(design.probes)
-    return condition.reference_size or sum(map(sum, design.document_sizes)) / len(design.candidates)
 
 
 def _series(name: str, points: Sequence[_Point], line: bool = False) -> Series:

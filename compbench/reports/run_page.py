@@ -31,7 +31,10 @@ def run_page(run: Run) -> Page:
             of_lead("Hardest texts", *run_tables.hardest_table(lead)),
             Section("Further figures", [run_tables.further_table(run, table) for table in scored]),
         ]
-    sections += [Section("Corpus checks", _corpus(run)), Section("Reproduce", _reproduce(run))]
+    sections += [
+        Section("Corpus checks", [Items(run.notes or ["They found nothing to report."])]),
+        Section("Reproduce", _reproduce(run)),
+    ]
     data = {
         "settings": run.settings,
         "corpus": run.corpus,
@@ -51,7 +54,9 @@ def answer(run: Run, tables: Sequence[RankTable]) -> str:
     """Two sentences: what did best, and whether it really beat the baseline."""
     table = _lead([table for table in tables if table.scored])
     if table is None:
-        return "No method gave a result. The reasons are under the table."
+        return (
+            "No method gave a result. The reasons are under the table." if tables else "Nothing was scored."
+        )
     (entry, summary), *others = table.scored
     accuracy, name = summary.accuracy, method_name(run, entry.row)
     where = f" with {condition_name(table.condition)}" if len(tables) > 1 else ""
@@ -92,6 +97,8 @@ def command(run: Run) -> str:
     """The command line that the run's settings amount to."""
     settings = dict(run.settings)
     corpus = settings.pop("corpus", None)
+    if settings.get("protocol") != "kfold":
+        settings.pop("folds", None)
     words = ["compbench", "run", *([str(corpus)] if corpus else [])]
     for name, value in settings.items():
         option = "--" + name.replace("_", "-")
@@ -101,7 +108,7 @@ def command(run: Run) -> str:
         elif name in ("plugin", "include"):
             words += [word for one in values if one for word in (option, str(one))]
         elif value is not False and any(one is not None for one in values):
-            words += [option, ",".join("whole" if one is None else str(one) for one in values)]
+            words += [option, ",".join(map(str, values))]
     return printable(shlex.join(words))
 
 
@@ -123,21 +130,13 @@ def _ranks(run: Run, tables: Sequence[RankTable], lead: RankTable | None) -> Ite
             yield run_charts.rank_shares(run, table)
 
 
-def _corpus(run: Run) -> list[Block]:
-    described = [
-        f"{role}{corpus.get('name')}: {counted(corpus['authors'], 'author')}, "
-        f"{counted(corpus['documents'], 'document')}, {counted(corpus['characters'], 'character')}."
-        for role, corpus in (("", run.corpus), ("Test corpus ", run.corpus.get("test")))
-        if corpus
-    ]
-    return [*described, Items(run.notes) if run.notes else "The checks found nothing to report."]
-
-
 def _reproduce(run: Run) -> list[Block]:
     methods = dict.fromkeys((row.method, row.spec, row.version) for row in run.rows if row.status == "ok")
     versions = ", ".join(f"{name} {version}" for name, version in run.versions.items())
+    pathless = "That reads the built-in corpus. A corpus that was given in Python must be passed again."
     return [
         Code(command(run)),
+        *([] if run.settings.get("corpus") else [pathless]),
         "Or give this folder to compbench run --from, which also says if the corpus or a version differs.",
         Table(
             "Methods",

@@ -68,14 +68,14 @@ def author_table(run: Run, tables: Sequence[RankTable]) -> Table:
             "Texts": line.texts,
             "Size": _spread(line.least_size, line.mean_size, line.greatest_size, ",.0f"),
             "Probes": line.n,
-            "Right": number(line.accuracy, ".0%"),
+            "Accuracy": number(line.accuracy, ".0%"),
             **{f"Rank: {name}": _ranks(column.get(author)) for name, column in columns.items()},
         }
         for author, line in first.items()
     ]
     note = (
         f"Sizes, in symbols of {lead.condition.units}, and ranks read least (mean) greatest, and sort by the "
-        f"mean. Right is for {first_name}. authors.csv has every method."
+        f"mean. Accuracy is for {first_name}. authors.csv has every method."
     )
     return _table("Texts and ranks by author", lines, [note])
 
@@ -85,7 +85,7 @@ def hardest_table(table: RankTable) -> Iterator[Table]:
         {
             "Document": text.document,
             "Author": text.author,
-            "Right": number(text.accuracy, ".0%"),
+            "Accuracy": number(text.accuracy, ".0%"),
             "M": number(text.mean_rank),
             "Most often taken for": text.taken_for,
         }

@@ -48,7 +48,7 @@ def _answer(placed: Sequence[Standing], held: Sequence[Contest]) -> str:
     if not steady:
         return f"{first} Every method is worse than the best in at least one table, by a paired test."
     who = listed(steady) if len(steady) <= 5 else f"{len(steady)} methods"
-    return f"{first} In no table does a paired test find {who} worse than the best."
+    return f"{first} Never worse than a table's best method, by a paired test: {who}."
 
 
 def _places(placed: Sequence[Standing], total: int) -> Table:

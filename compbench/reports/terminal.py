@@ -30,25 +30,15 @@ __all__ = ["printable", "rank_tables", "rich_table", "row_line"]
 _STYLES = {"better": "bold", "baseline": "italic"}
 #: These columns give way to names up to this long. A longer name gets a line to itself.
 _NAME_ROOM = {"ties": 20, "seen": 14}
+#: The least that a column of longer text wraps to.
+_TEXT_ROOM = 12
 _SPELT_OUT = {"ties": "Ties broken by the seed", "seen": "Share of the references seen"}
 
 
 def rich_table(table: Table) -> RenderableType:
-    """Any report's table. Where it is too wide, text wraps and numbers do not."""
-    grid = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True, padding=0)
-    texts = [[printable(cell) for cell in row] for row in table.texts]
-    for column, (title, numeric) in enumerate(zip(table.header, table.numeric, strict=True)):
-        cells = [row[column] for row in texts] + printable(title).split()
-        grid.add_column(
-            Text(printable(title)),
-            justify="right" if numeric else "left",
-            overflow="fold",
-            width=max(map(cell_len, cells)) if numeric else None,
-        )
-    for row in texts:
-        grid.add_row(*map(Text, row))
+    """Any report's table. Where it is too wide, text wraps and further columns continue underneath."""
     heading = [Text(printable(table.title), style="bold")] if table.title else []
-    return Group(*heading, grid, *_notes(table.notes))
+    return Group(*heading, _Grid(table), *_notes(table.notes))
 
 
 def row_line(run: Run, row: Row) -> str:
@@ -69,6 +59,41 @@ def row_line(run: Run, row: Row) -> str:
 def rank_tables(run: Run) -> list[RenderableType]:
     """The paper's table for each of the run's units and sizes."""
     return [_rank_table(run, table) for table in tabulate(run)]
+
+
+@dataclass(frozen=True)
+class _Grid:
+    table: Table
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        header, numeric = [printable(title) for title in self.table.header], self.table.numeric
+        texts = [[printable(cell) for cell in row] for row in self.table.texts]
+        widest = [
+            max(map(cell_len, ["", *title.split(), *(row[column] for row in texts)]))
+            for column, title in enumerate(header)
+        ]
+        least = [
+            size if exact else min(size, _TEXT_ROOM) for size, exact in zip(widest, numeric, strict=True)
+        ]
+        # Each block repeats the first column, which names the rows.
+        blocks = [[0]] if header else []
+        for column in range(1, len(header)):
+            if (
+                len(blocks[-1]) > 1
+                and sum(least[c] + 1 for c in blocks[-1]) + least[column] > options.max_width
+            ):
+                blocks.append([0])
+            blocks[-1].append(column)
+        for block in blocks:
+            grid = RichTable(box=box.SIMPLE_HEAD, show_edge=False, padding=0)
+            for column in block:
+                if numeric[column]:
+                    grid.add_column(Text(header[column]), justify="right", width=widest[column])
+                else:
+                    grid.add_column(Text(header[column]), overflow="fold")
+            for row in texts:
+                grid.add_row(*(Text(row[column]) for column in block))
+            yield grid
 
 
 @dataclass(frozen=True)
@@ -122,7 +147,7 @@ def _figures(table: RankTable, entry: Entry, summary: Summary) -> dict[str, str]
     return {
         **dict(zip(RANK_NAMES, map(str, summary.counts), strict=True)),
         "M": f"{summary.mean_rank.value:.2f}",
-        "right": f"{summary.accuracy.value:.1%}",
+        "acc.": f"{summary.accuracy.value:.1%}",
         "95%": percent_range(summary.accuracy),
         "Δ": points(entry.comparison.difference) if entry.comparison else "",
         "verdict": verdict_text(table, entry),

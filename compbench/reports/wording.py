@@ -97,7 +97,7 @@ def _legend(table: RankTable) -> Iterator[str]:
     summary = table.scored[0][1]
     clusters = counted(summary.clusters.count, summary.clusters.kind)
     yield "0 to 5+: probes by the true author's rank, where 0 is right. M: the mean rank."
-    yield f"Chance is {summary.chance:.1%}. The 95% intervals resample {clusters}."
+    yield f"Accuracy by chance is {summary.chance:.1%}. The 95% intervals resample {clusters}."
     if table.baseline and (tests := sum(bool(entry.comparison) for entry in table.entries)):
         yield f"Δ: points over {table.baseline.row.method}. Verdict: a paired test, Holm-corrected."
         if not can_differ(summary.clusters, tests):

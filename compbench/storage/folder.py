@@ -23,7 +23,7 @@ REPORT = "report.html"
 #: What each kind of result writes beside the record and the report, so that a clash shows before the work.
 _FILES = {
     "run": ("ranks.csv", "probes.csv", "authors.csv", "scores/*.seed*.csv"),
-    "attribute": ("answers.csv",),
+    "attribute": ("answers.csv", "candidates.csv", "rolling.csv", "evidence.json"),
     "run-verify": ("verification.csv", "answers/*.jsonl"),
     "inspect": ("authors.csv", "documents.csv", "duplicates.csv"),
     "audit": ("audit.csv",),

@@ -38,7 +38,7 @@ def test_a_run_in_which_nothing_worked_still_has_a_page():
 
 def test_charts_show_the_best_trade_offs_and_learning_curves():
     ranks = {"fast": [0, 1, 1], "beaten": [1, 1, 1], "slow": [0, 0, 0]}
-    page = run_page(invented_run(ranks, sizes=(10, None, 30)))
+    page = run_page(invented_run(ranks, sizes=(10, 100, 30)))
     assert [series.labels for series in chart(page, "Accuracy against CPU").series] == [
         ("fast", "slow"),
         ("beaten",),

@@ -30,7 +30,7 @@ def test_the_table_has_the_papers_columns_and_says_what_did_not_run():
     assert lines["method"][:7] == ["0", "1", "2", "3", "4", "5+", "M"]
     assert lines["markov"][:8] == ["2", "1", "1", "1", "1", "2", "2.62", "25.0%"]
     assert lines["rk*"][-4:] == ["+75.0", "better", "0.50s", "99%"]
-    for words in ("rar unavailable: install rar", "ppm for rk", "Chance is 12.5%", "Signature: v1|"):
+    for words in ("rar unavailable: install rar", "ppm for rk", "chance is 12.5%", "Signature: v1|"):
         assert words in text
 
 
@@ -58,3 +58,9 @@ def test_any_table_wraps_its_text_and_keeps_its_numbers():
     rows = [[name, 1234567, Number(0.5, "50.0%"), None] for name in AWKWARD]
     text = printed(rich_table(Table("[b]Title", ["Name", "Count", "Share", "Empty"], rows)))
     assert text.count("1,234,567 50.0%") == len(AWKWARD) and "[b]Title" in text
+
+
+def test_columns_that_do_not_fit_continue_underneath():
+    table = Table("", ["Method", *"abcdefghijklmnop"], [[AWKWARD[-1], *[1234567] * 16]])
+    text = printed(rich_table(table))
+    assert (text.count("1,234,567"), text.count("Method")) == (16, 3)
