@@ -1,7 +1,8 @@
 """Brotli."""
 
 from compbench.plugin import MiB, Option
-from compbench_compressors._blocks import BlockCompressor, Writer
+
+from ._blocks import BlockCompressor, Writer
 
 
 class Brotli(BlockCompressor):

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from compbench.plugin import Compressor, KiB, MiB, Option
-from compbench_compressors._blocks import BlockCompressor, Writer
+
+from ._blocks import BlockCompressor, Writer
 
 # At 27, zstd would turn on a second, long-distance match finder.
 _WINDOW_LOG = 26
@@ -55,7 +56,7 @@ class Zstd(BlockCompressor):
 
 
 class ZstdDictionary(Compressor):
-    """The size of A alone, with B as a prepared Zstandard dictionary. Quick, but not size(B + A) - size(B)."""
+    """The size of A, with B as a prepared Zstandard dictionary. Quick, but not size(B + A) - size(B)."""
 
     name = "zstd-dict"
     requires = ("zstandard",)

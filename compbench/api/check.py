@@ -32,7 +32,7 @@ def check(
     timeout: float = 60.0,
     say: Say = lambda _: None,
 ) -> CheckResult:
-    """Check that compressors are deterministic and lossless, and that every faster path gives the plain formula."""
+    """Check that compressors are deterministic, lossless, and equal to the plain formula on every path."""
     registry, findings = Registry(plugin), {}
     for choice in registry.select(spec or registry.given or "all"):
         if choice.compressor:

@@ -27,7 +27,8 @@ def changes_since(earlier: Run, run: Run, methods: Sequence[Method]) -> list[str
         for method in methods
     }
     return [
-        f"{name} differs from the earlier run: {before.get(name) or 'absent'} then, {after.get(name) or 'absent'} now."
+        f"{name} differs from the earlier run: "
+        f"{before.get(name) or 'absent'} then, {after.get(name) or 'absent'} now."
         for name in before | after
         if before.get(name) != after.get(name)
     ]

@@ -33,10 +33,6 @@ from compbench.reports.terminal import row_line
 from compbench.reports.wording import counted, duration
 from compbench.storage.folder import ResultFolder
 
-# Units that the user chose may discard more than the default ones before the run stops.
-_MOST_DISCARDED_BY_CHOICE = 0.9
-_READ = "Read {name}: {authors:,} authors, {documents:,} documents, {characters:,} characters."
-
 
 def run(
     corpus: Any = None,
@@ -105,9 +101,9 @@ def _designs(asked: RunSettings, record: Run, engine: Engine, note: Any) -> list
             test: Corpus | None = read_corpus(asked.test, reading)
         else:
             test = None if asked.protocol else questioned_of(asked.corpus, reading)
-        record.corpus = _summary(corpus) | ({"test": _summary(test)} if test else {})
+        record.corpus = corpus.summary | ({"test": test.summary} if test else {})
         for each in filter(None, (corpus, test)):
-            note(_READ.format_map(_summary(each)))
+            note(each.description)
             for sentence in each.notes:
                 note(sentence)
         if asked.corpus is None:
@@ -119,9 +115,9 @@ def _designs(asked: RunSettings, record: Run, engine: Engine, note: Any) -> list
     designs = []
     for units in asked.unit_names:
         corpus, test = read(asked.reading(units))
-        preparation = Preparation(units, asked.language, asked.keep_duplicates, asked.group_by)
-        if asked.units:
-            preparation = replace(preparation, most_discarded=_MOST_DISCARDED_BY_CHOICE)
+        preparation = Preparation(
+            units, asked.language, asked.keep_duplicates, asked.group_by, bool(asked.units)
+        )
         questioned = under_known_names(test.documents, corpus.authors) if test else []
         material, notes = preparation.material(corpus.documents, questioned, engine)
         under_known_names(material.documents[material.known :], material.candidates)
@@ -144,7 +140,7 @@ def _trial_notes(trials: Trials, protocol: str, keep_duplicates: bool) -> list[s
     if protocol != "test" and (
         idle := {*material.candidates} - {material.documents[at].author for at in probed}
     ):
-        notes.append(f"Candidates that give no probe, having a single text or group: {some(sorted(idle))}.")
+        notes.append(f"With one text or group, these give no probe: {some(sorted(idle))}.")
     if short := sum(probe.length < (trials.probe_size or 0) for probe in trials.probes):
         notes.append(
             f"{counted(short, 'probe')} of under {trials.probe_size:,} symbols: no more text to take."
@@ -168,7 +164,7 @@ def _trial_notes(trials: Trials, protocol: str, keep_duplicates: bool) -> list[s
 def _steps(
     engine: Engine, methods: list[Method], designs: list[tuple[Trials, Design]]
 ) -> list[tuple[Scoring, tuple[float, float]]]:
-    """Each method on each design with its estimate: first the row that others are compared with, then by speed."""
+    """Each method on each design, with its estimate: the first baseline, and then the fastest first."""
     engine.try_out(method.scorer for method in methods if isinstance(method.scorer, Compressor))
     longest = max(int(trials.reference_lengths().max()) for trials, _ in designs)
 
@@ -198,16 +194,6 @@ def _forecast(scorings: list[Scoring], wall: float) -> str:
     rows = counted(sum(len(each.method.measures) for each in scorings), "row")
     besides = f", besides {counted(fits, 'fit')} of baselines" if fits else ""
     return f"{rows} to score. Estimated time: about {duration(max(wall, 1))}{besides}."
-
-
-def _summary(corpus: Corpus) -> dict[str, Any]:
-    return {
-        "name": corpus.name,
-        "fingerprint": corpus.fingerprint,
-        "authors": len(corpus.authors),
-        "documents": len(corpus.documents),
-        "characters": sum(len(document.text) for document in corpus.documents),
-    }
 
 
 def _versions() -> dict[str, str]:

@@ -82,14 +82,18 @@ class RunSettings:
         """As JSON can hold them. A corpus that came as a Python object is saved as None."""
         record = {field.name: _plain(getattr(self, field.name)) for field in fields(self)}
         for name in ("corpus", "test", "labels"):
-            source = getattr(self, name)
-            record[name] = (
-                str(Path(source).expanduser().absolute()) if isinstance(source, str | os.PathLike) else None
-            )
+            record[name] = saved_path(getattr(self, name))
         for name in ("probe_size", "reference_size"):
             sizes = _sizes(getattr(self, name), name)
             record[name] = sizes if len(sizes) > 1 else next(iter(sizes), None)
         return record | {"units": self.unit_names}
+
+
+def saved_path(source: object) -> str | None:
+    """Where a corpus was read from; None if it came as a Python object or as a text."""
+    if isinstance(source, str | os.PathLike) and os.path.exists(path := os.path.expanduser(source)):  # noqa: PTH110, PTH111
+        return str(Path(path).absolute())
+    return None
 
 
 def _sizes(given: Sizes, option: str) -> list[int]:

@@ -1,4 +1,4 @@
-"""From corpora to the material of trials: symbols, duplicates and groups, and what to tell the user of them."""
+"""From corpora to the material of trials: symbols, duplicates and groups."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -15,6 +15,7 @@ from compbench.units import prepare
 
 # The units whose symbols are the text's own characters, so that a shortfall means text thrown away.
 _DISCARDING = ("letters", "masked", "wordforms", "lemmas")
+_MOST_DISCARDED, _MOST_DISCARDED_BY_CHOICE = 0.5, 0.9
 
 
 @dataclass(frozen=True)
@@ -23,8 +24,8 @@ class Preparation:
     language: str | None = None
     keep_duplicates: bool = False
     group_by: str | None = None
-    #: The greatest share of the known texts that the units may discard.
-    most_discarded: float = 0.5
+    #: Whether the user chose the units, which may then discard more before the work is refused.
+    chosen: bool = False
 
     def material(
         self, known: Sequence[Document], questioned: Sequence[Document], engine: Engine
@@ -56,10 +57,12 @@ class Preparation:
     def _sizes(self, known: Sequence[Document], symbols: Sequence[str]) -> str:
         lengths = sorted(map(len, symbols))
         discarded = max(0.0, 1 - sum(lengths) / sum(len(document.text) for document in known))
-        if self.units in _DISCARDING and discarded > self.most_discarded:
+        if self.units in _DISCARDING and discarded > (
+            _MOST_DISCARDED_BY_CHOICE if self.chosen else _MOST_DISCARDED
+        ):
             raise CompbenchError(
-                f"The units {self.units} would discard {discarded:.0%} of this corpus, since they drop capitalised "
-                "words and much that is not prose. Use --units raw for text in capitals or with many of them, "
+                f"The units {self.units} would discard {discarded:.0%} of this corpus, since they drop "
+                "capitalised words and much that is not prose. Use --units raw for text with many capitals, "
                 "or --units bytes for DNA, source code and other files."
             )
         sizes = f"{lengths[0]:,} to {lengths[-1]:,} a document, median {lengths[len(lengths) // 2]:,}"

@@ -164,7 +164,7 @@ class Measures:
             yield fold, table[rows, np.arange(len(pieces))[:, None]], usable
 
     def _chunked(self) -> Scores:
-        """The mean cost after each chunk. Chunks are all as long, the last reaching back into the one before."""
+        """The mean cost after each chunk. All are as long, the last reaching back into the one before."""
         if self.trials.reference_lengths().max() <= self.window * _CHUNK_SHARE:
             return self._conditional
         size = max(1, int(self.window * _CHUNK_SHARE))

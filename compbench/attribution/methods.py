@@ -36,8 +36,7 @@ def select_methods(
     measures: str | Iterable[str],
 ) -> list[Method]:
     """The baselines, then the compressors."""
-    known = {name: name for name in MEASURES}
-    asked = tuple(look_up(name, known, "measure") for name in split_names(measures)) or MEASURES[:1]
+    asked = tuple(map(check_measure, split_names(measures))) or MEASURES[:1]
     methods = {
         str(spec): _baseline(registry, spec, asked) for spec in parse_specs(baselines) if spec.name != "none"
     }
@@ -46,6 +45,10 @@ def select_methods(
     if not methods:
         raise CompbenchError("There is nothing to run: give --compressors or --baselines.")
     return list(methods.values())
+
+
+def check_measure(name: str) -> str:
+    return look_up(name, {known: known for known in MEASURES}, "measure")
 
 
 def one_method(registry: Registry, wanted: Wanted) -> Compressor | Baseline:

@@ -26,10 +26,13 @@ class Protocol:
     folds: int = 5
 
     def trials(self, material: Material) -> Trials:
+        return Trials(material, self.splits(material), self.probe_size, self.reference_size)
+
+    def splits(self, material: Material) -> list[Split]:
         if self.name == "test":
             splits = [Split(self._probes(material, range(material.known, len(material.documents))))]
         elif self.name == "loo":
-            splits = [Split(self._probes(material, _probed(material)))]
+            splits = [Split(self._probes(material, probed_documents(material)))]
         else:
             sides = self._controls(material) if self.name == "holdout" else self._folds(material)
             splits = [
@@ -40,9 +43,7 @@ class Protocol:
                 "There is nothing to test: no author has a second text (or a second group) to hold out. "
                 "Add texts, or give the test texts with --test."
             )
-        return Trials(
-            material, [split for split in splits if split.probes], self.probe_size, self.reference_size
-        )
+        return [split for split in splits if split.probes]
 
     def _probes(self, material: Material, documents: Iterable[int]) -> list[Span]:
         spans = (material.wholes[index] for index in sorted(documents))
@@ -53,7 +54,7 @@ class Protocol:
         return key_of(str(self.seed), material.documents[document].digest)
 
     def _controls(self, material: Material) -> list[tuple[list[int], list[int]]]:
-        probed = set(_probed(material))
+        probed = set(probed_documents(material))
         authors = [documents for documents in material.by_candidate if documents[0] in probed]
         controls, held_out = [], []
         for documents in authors:
@@ -72,7 +73,7 @@ class Protocol:
     def _folds(self, material: Material) -> list[tuple[list[int], list[int]]]:
         """Related documents share a fold, and each author is spread over the folds as evenly as may be."""
         members = defaultdict(list)
-        for index in _probed(material):
+        for index in probed_documents(material):
             members[material.clusters[index]].append(index)
         folds: list[list[int]] = [[] for _ in range(min(self.folds, len(members)))]
         placed: Counter[tuple[int, int]] = Counter()
@@ -89,7 +90,7 @@ class Protocol:
         return [(fold, fold) for fold in folds]
 
 
-def _probed(material: Material) -> list[int]:
+def probed_documents(material: Material) -> list[int]:
     """The known documents that can be probes: those of authors with a second text, or a second group."""
     return [
         index

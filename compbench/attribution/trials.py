@@ -42,7 +42,25 @@ class Material:
     duplicates: Mapping[int, Set[int]] = field(default_factory=dict)
     #: For each document that has one, its group under --group-by.
     groups: Mapping[int, str] = field(default_factory=dict)
-    _data: dict[bool, dict[Span, Data]] = field(default_factory=lambda: {True: {}, False: {}}, repr=False)
+
+    def __post_init__(self) -> None:
+        self._data: dict[bool, dict[Span, Data]] = {True: {}, False: {}}
+
+    def without(self, excluded: Set[int]) -> "Material":
+        """The known documents alone, less some."""
+        kept = [index for index in range(self.known) if index not in excluded]
+        place = {index: at for at, index in enumerate(kept)}
+        return Material(
+            [self.documents[index] for index in kept],
+            [self.symbols[index] for index in kept],
+            len(kept),
+            self.units,
+            {
+                place[index]: {place[twin] for twin in self.duplicates.get(index, ()) if twin in place}
+                for index in kept
+            },
+            {place[index]: group for index, group in self.groups.items() if index in place},
+        )
 
     @cached_property
     def candidates(self) -> tuple[str, ...]:

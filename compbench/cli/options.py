@@ -37,9 +37,9 @@ Timeout = Annotated[
 TIMEOUT = 60.0
 
 
-def typed(context: Context) -> dict[str, Any]:
+def typed(context: Context, but: tuple[str, ...] = ()) -> dict[str, Any]:
     """The arguments that the user gave, so that every default is the API's."""
-    sources = {name: context.get_parameter_source(name) for name in context.params}
+    sources = {name: context.get_parameter_source(name) for name in context.params if name not in but}
     return {
         name: context.params[name] for name, source in sources.items() if source and source.name != "DEFAULT"
     }

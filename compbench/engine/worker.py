@@ -122,6 +122,10 @@ def sizes_task(texts: Sequence[Data], shipped: Shipped) -> list[float]:
     return sizes
 
 
+def symbol_costs_task(texts: Sequence[Data], shipped: Shipped) -> list[float]:
+    return [float(cost) for cost in loaded(shipped).symbol_costs(*texts)]
+
+
 def map_task(_: Sequence[Data], function: Callable[[Any], Any], item: Any) -> Any:
     try:
         return function(item)

@@ -71,7 +71,11 @@ def source_digest(plugin: type[Compressor]) -> str | None:
 
 @cache
 def _module_digest(module: ModuleType) -> bytes:
-    """Covers the sub-packages beside a module too, where its kernels live."""
+    """Covers the sub-packages beside a module that it names, where its kernels live."""
     path = Path(inspect.getfile(module))
-    kernels = sorted(path.parent.glob("*/**/*.py")) if module.__package__ else []
-    return hashlib.sha256(b"".join(file.read_bytes() for file in [path, *kernels])).digest()
+    source = path.read_bytes()
+    packages = [file.parent for file in path.parent.glob("*/__init__.py")] if module.__package__ else []
+    kernels = sorted(
+        file for folder in packages if folder.name.encode() in source for file in folder.rglob("*.py")
+    )
+    return hashlib.sha256(source + b"".join(file.read_bytes() for file in kernels)).digest()

@@ -30,7 +30,7 @@ _FILES = {
     "distances": ("distances.csv", "*.nwk"),
 }
 #: These hold timings or derive from the others, so they cannot tell two results apart.
-_VARYING = {RECORD, REPORT, "ranks.csv", "verification.csv", "audit.csv"}
+_VARYING = {RECORD, REPORT, "ranks.csv", "verification.csv"}
 #: A line for each file that compbench wrote here, with its digest. Any other file is the user's.
 _LEDGER = ".compbench"
 

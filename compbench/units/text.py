@@ -50,6 +50,14 @@ def mended(text: str) -> str:
     return text.replace("ё", "е").replace("Ё", "Е")
 
 
+def unified(text: str) -> str:
+    """Mended, with one kind of quotation mark, dash, ellipsis and white space, whatever the edition."""
+    text = mended(text)
+    for fancy, plain in _TYPOGRAPHY.items():
+        text = text.replace(fancy, plain)
+    return " ".join(_SINGLE_QUOTE.sub('"', text).split())
+
+
 def common_scripts(known: Iterable[str]) -> frozenset[str]:
     counts = count_characters(known)
     by_script: Counter[str] = Counter()
@@ -83,12 +91,8 @@ def masked(text: str) -> str:
     A name is a capitalised word inside a sentence. One that opens a sentence is a name if it stands
     inside one at least a quarter as often.
     """
-    text = mended(text)
-    for fancy, plain in _TYPOGRAPHY.items():
-        text = text.replace(fancy, plain)
-    text = " ".join(_SINGLE_QUOTE.sub('"', text).split())
     # The padding makes the first word open a sentence, and keeps every look back inside the array.
-    text = f"... {text} "
+    text = f"... {unified(text)} "
     points = code_points(text)
     kinds = _kinds(points)
     starts, stops = _words(kinds)

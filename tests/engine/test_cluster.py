@@ -1,0 +1,121 @@
+"""A real scheduler and two workers, on loopback."""
+
+import json
+import os
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+
+import pytest
+
+import compbench
+from compbench.errors import CompbenchError
+
+distributed = pytest.importorskip("distributed")
+
+PLUGIN = """
+import lzma, os, pathlib, time
+from compbench.plugin import Compressor
+
+class Shipped(Compressor):
+    name = "shipped"
+
+    def size(self, data):
+        if len(data) > 5000 and "NODE" in os.environ:
+            with open({log!r}, "a") as log:
+                log.write(os.environ["NODE"])
+            time.sleep({pause})
+        return len(lzma.compress(data))
+
+    def version(self):
+        return "2.0" if os.environ.get("NODE") in {newer!r} else "1.0"
+"""
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    address_file = tmp_path / "scheduler.json"
+    common = ["--host", "127.0.0.1", "--no-dashboard", "--scheduler-file", address_file]
+
+    def start(role, *arguments, **variables):
+        command = [sys.executable, "-m", "dask", role, *common, *arguments]
+        return subprocess.Popen(command, env=os.environ | variables, stderr=subprocess.DEVNULL)
+
+    processes = [start("scheduler", "--port", "0", "--dashboard-address", "127.0.0.1:0")]
+    worker = ["--nthreads", "1", "--no-nanny", "--dashboard-address", "127.0.0.1:0"]
+    processes += [start("worker", *worker, NODE=node) for node in "ab"]
+    try:
+        with distributed.Client(scheduler_file=str(address_file), timeout=60, set_as_default=False) as client:
+            client.wait_for_workers(2, 60)
+            yield client, json.loads(address_file.read_text())["address"], processes[1:]
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+def write_plugin(tmp_path, pause=0.0, newer=()):
+    Path("shipped.py").write_text(PLUGIN.format(log=str(tmp_path / "log"), pause=pause, newer=newer))
+    return {"plugin": "shipped.py", "protocol": "loo", "no_cache": True}
+
+
+def scores(result):
+    return {row.method: row.scores.tolist() for row in result.run.rows}
+
+
+def test_a_cluster_gives_the_local_scores_and_refuses_other_versions(
+    cluster, corpus_folder, tmp_path, caplog
+):
+    client, address, _ = cluster
+    settings = write_plugin(tmp_path) | {"compressors": "shipped,ppmd,zlib"}
+    local = scores(compbench.run(corpus_folder, **settings))
+    assert scores(compbench.run(corpus_folder, scheduler=address, **settings)) == local
+    assert set((tmp_path / "log").read_text()) == {"a", "b"}
+
+    (tmp_path / "log").unlink()
+    settings = write_plugin(tmp_path, newer=("b",))
+    assert scores(compbench.run(corpus_folder, scheduler=client, **settings))["shipped"] == local["shipped"]
+    assert set((tmp_path / "log").read_text()) == {"a"}
+    assert "Refused the Dask worker" in caplog.text
+
+    ranks = compbench.run(corpus_folder, scheduler=client, **write_plugin(tmp_path, newer=("a", "b"))).ranks
+    refused = ranks.set_index("method").loc["shipped"]
+    assert refused.status == "failed"
+    assert "version '2.0', not '1.0'" in refused.reason
+
+
+def test_a_worker_may_be_killed_midway(cluster, corpus_folder, tmp_path):
+    client, _, workers = cluster
+    settings, log = write_plugin(tmp_path, pause=0.05), tmp_path / "log"
+
+    def kill_when_busy():
+        for _ in range(1200):
+            if log.exists() and log.read_text().count("a") >= 5:
+                return workers[0].kill()
+            time.sleep(0.05)
+
+    killer = threading.Thread(target=kill_when_busy, daemon=True)
+    killer.start()
+    remote = scores(compbench.run(corpus_folder, scheduler=client, **settings))
+    assert workers[0].poll() is not None
+    assert remote == scores(compbench.run(corpus_folder, **settings))
+
+
+def test_each_text_is_sent_to_a_worker_once(cluster, corpus_folder, monkeypatch):
+    client, sent = cluster[0], []
+    submit = client.submit
+
+    def counting(call, **options):
+        sent.extend((options["workers"][0], key) for key in call.sent)
+        return submit(call, **options)
+
+    monkeypatch.setattr(client, "submit", counting)
+    assert not compbench.run(corpus_folder, scheduler=client, protocol="loo", compressors="zlib,bz2").failed
+    assert len(sent) == len(set(sent)) > 12
+
+
+def test_a_malformed_address_is_a_clear_error(corpus_folder):
+    with pytest.raises(CompbenchError, match="Cannot reach a Dask scheduler"):
+        compbench.run(corpus_folder, scheduler="nonsense://127.0.0.1:1")

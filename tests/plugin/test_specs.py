@@ -1,0 +1,60 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from compbench.errors import CompbenchError
+from compbench.plugin import Compressor, MiB, Option
+from compbench.plugin.options import parse_count, show_value
+from compbench.plugin.specs import parse_specs
+
+
+class Knobs(Compressor):
+    name = "knobs"
+    order = Option(4, 2, 8)
+    memory = Option(MiB, 1)
+    rate = Option(0.5, 0, 1)
+    fast = Option(False)
+    mode = Option("a", choices=("a", "b"))
+
+
+def test_sweeps_multiply_and_keep_the_spelling():
+    specs = parse_specs("zlib, ppmd:order=2..3:memory=64MiB,x:a=1..2:b=5..6")
+    assert list(map(str, specs))[:3] == ["zlib", "ppmd:order=2:memory=64MiB", "ppmd:order=3:memory=64MiB"]
+    assert len(specs) == 7
+
+
+def test_a_value_may_hold_a_colon():
+    assert parse_specs(r"lm:weights=C:\models")[0].options == {"weights": r"C:\models"}
+
+
+@pytest.mark.parametrize("text", ["ppmd:order", "ppmd:order=8..2", "ppmd:order=1:order=2", "x:a=0..99999"])
+def test_a_malformed_spec_is_refused(text):
+    with pytest.raises(CompbenchError):
+        parse_specs(text)
+
+
+def test_options_take_their_defaults_type():
+    knobs = Knobs(order="7", memory="64MiB", rate="1", fast="yes", mode="b")
+    assert knobs.options == {"order": 7, "memory": 64 << 20, "rate": 1.0, "fast": True, "mode": "b"}
+    assert Knobs().order == 4
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "said"),
+    [
+        ("order", "9", "2 to 8"),
+        ("order", "2.5", "2 to 8"),
+        ("rate", "nan", "0 to 1"),
+        ("fast", "maybe", "true or false"),
+        ("mode", "c", "a or b"),
+        ("ordr", "3", "its options are order"),
+    ],
+)
+def test_a_bad_option_says_what_is_allowed(key, value, said):
+    with pytest.raises(CompbenchError, match=said):
+        Knobs(**{key: value})
+
+
+@given(st.integers(0, 2**20), st.sampled_from([1, 2**10, 2**20, 2**30]))
+def test_a_count_reads_back_as_shown(number, unit):
+    assert parse_count(show_value(number * unit)) == number * unit
