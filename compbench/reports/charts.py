@@ -70,7 +70,7 @@ class Bars:
 
 @dataclass(frozen=True)
 class Heatmap:
-    """A matrix. A large one is averaged over blocks, and loses its labels."""
+    """A matrix, blank where it is NaN. A large one is averaged over blocks, and loses its labels."""
 
     title: str
     rows: Sequence[str]

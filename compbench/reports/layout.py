@@ -27,6 +27,8 @@ _RIGHT = WIDTH - 28
 _NAMES = 230
 #: A heat map with more rows than this has no room for labels, and one with more than _CELLS is averaged.
 _LABELLED, _CELLS = 60, 120
+#: A cell this wide has room for its value.
+_FIGURED = 40
 #: Ordered parts run from strong blue through pale to orange.
 _PARTS = (("s0", 1.0), ("s0", 0.62), ("s0", 0.4), ("s0", 0.24), ("s1", 0.35), ("s1", 0.9))
 #: Where a point's name may go, as (left or right, pixels down). The first ones stay clear of a rising line.
@@ -192,12 +194,12 @@ def _heatmap(chart: Heatmap) -> Drawing:
     shapes, left, rows = _names(chart.rows if labelled else [], top, cell, size, 180, 26)
     shapes.append(Box(left, top, width, height, "grid", 0.35))
     strengths = np.nan_to_num(np.clip((values - low) / ((high - low) or 1), 0, 1))
-    for i, j in np.argwhere(strengths > 0.004).tolist():
+    for i, j in np.argwhere(np.isfinite(values) if cell >= _FIGURED else strengths > 0.004).tolist():
         text, strength = value_text(chart.scale, values[i, j]), round(float(strengths[i, j]), 2)
         tip = f"{chart.rows[i]} → {chart.columns[j]}: {text}" if labelled else ""
         side = cell - labelled
         shapes.append(Box(left + j * cell, top + i * cell, side, side, "s0", strength, tip))
-        if cell >= 40:
+        if cell >= _FIGURED:
             ink = "paper" if strength > 0.65 else "ink"
             shapes.append(Label(left + (j + 0.5) * cell, rows[i], text, "middle", ink, size=11, tip=tip))
     names = [shortened(name, 180, size) for name in chart.columns] if labelled else []
@@ -216,7 +218,9 @@ def _heatmap(chart: Heatmap) -> Drawing:
 
 def _averaged(values: NDArray[np.float64]) -> NDArray[np.float64]:
     starts = np.arange(0, len(values), math.ceil(len(values) / _CELLS))
-    return np.asarray(np.add.reduceat(values, starts) / np.diff([*starts, len(values)])[:, None])
+    known = np.isfinite(values)
+    counts = np.add.reduceat(known.astype(np.float64), starts)
+    return np.asarray(np.add.reduceat(np.where(known, values, 0), starts) / np.where(counts, counts, np.nan))
 
 
 def _tree(chart: Tree) -> Drawing:

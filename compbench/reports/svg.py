@@ -1,8 +1,7 @@
 """A chart as inline SVG, in the page's own colours."""
 
 from collections.abc import Sequence
-
-from markupsafe import Markup, escape
+from html import escape
 
 from compbench.reports.charts import Chart
 from compbench.reports.layout import lay_out
@@ -10,11 +9,11 @@ from compbench.reports.shapes import Box, Label, Line, Mark, Point, Shape
 from compbench.reports.wording import printable
 
 
-def inline_svg(chart: Chart) -> Markup:
+def inline_svg(chart: Chart) -> str:
     drawing = lay_out(chart)
     view = f"0 0 {drawing.width:.0f} {drawing.height:.0f}"
     shapes = "".join(map(_element, drawing.shapes))
-    return Markup(f'<svg viewBox="{view}" role="img" aria-label="{_text(chart.title)}">{shapes}</svg>')
+    return f'<svg viewBox="{view}" role="img" aria-label="{_text(chart.title)}">{shapes}</svg>'
 
 
 def _element(shape: Shape) -> str:
@@ -46,4 +45,4 @@ def _tip(text: str) -> str:
 
 
 def _text(text: str) -> str:
-    return str(escape(printable(text)))
+    return escape(printable(text))
