@@ -112,7 +112,9 @@ def _charts(audits: Sequence[Audit]) -> Iterator[Block]:
         (audit.self_distance, audit.method) for audit in audits if audit.self_distance is not None
     ):
         distances, names = zip(*rows, strict=True)
-        yield Bars("Self-distance", Axis("NCD of a text with itself", 0), names, [("", distances)])
+        yield Bars(
+            "Self-distance", Axis("NCD of a text with itself", 0), names, [("self-distance", distances)]
+        )
 
 
 def _answer(audits: Sequence[Audit], reach: int) -> str:

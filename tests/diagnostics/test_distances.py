@@ -39,15 +39,16 @@ def test_the_matrix_is_the_plain_formula_in_both_orders(texts, measure):
     assert in_given_order(result, 4) == pytest.approx((plain + plain.T) / 2)
 
 
-def test_delta_is_the_mean_difference_of_z_scores():
+def test_delta_is_the_cosine_distance_of_z_scores():
     texts = ["aa aa bb cc", "aa bb bb bb cc", "aa cc cc cc cc bb", "aa aa aa bb cc cc cc"]
     shares = np.array(
         [[Counter(text.split())[word] / len(text.split()) for word in ("aa", "bb", "cc")] for text in texts]
     )
     z = (shares - shares.mean(axis=0)) / shares.std(axis=0, ddof=1)
-    plain = abs(z[:, None] - z).mean(axis=2)
-    found = in_given_order(compbench.distances(texts, measure="delta:distance=burrows", jobs=1), 4)
-    assert found / found.max() == pytest.approx(plain / plain.max(), abs=1e-5)
+    lengths = np.linalg.norm(z, axis=1)
+    plain = 1 - z @ z.T / np.outer(lengths, lengths)
+    found = in_given_order(compbench.distances(texts, measure="delta:mfw=3", jobs=1), 4)
+    assert found == pytest.approx(plain, abs=1e-5)
 
 
 def test_newick_by_hand():

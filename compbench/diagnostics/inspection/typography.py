@@ -6,13 +6,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from math import comb
+from statistics import fmean
 
 from compbench.corpus import Document
 
 _SAMPLE = 50_000
 #: A habit follows the author if it closes this share of the gap between chance and full agreement.
 _TELLING = 0.3
-_FEWEST_PAIRS = 3
+_FEWEST_AUTHORS = 2
 # A lost character, or UTF-8 that was once read as Windows-1252 or Windows-1251.
 _GARBLED = re.compile("\ufffd|â€|Ã[\xa0-\xbf]|Ð[\xb0-\xbf]|вЂ|Р[°µѕё]С")
 
@@ -51,16 +52,17 @@ def _habit(name: str, authors: list[str], styles: list[str | None]) -> Habit:
     for author, style in zip(authors, styles, strict=True):
         if style:
             by_author[author][style] += 1
-    overall = Counter(filter(None, styles))
-    pairs = sum(comb(counts.total(), 2) for counts in by_author.values())
-    agreeing = sum(comb(count, 2) for counts in by_author.values() for count in counts.values())
-    other_pairs = comb(overall.total(), 2) - pairs
-    if not pairs or not other_pairs:
-        return Habit(name, dict(overall.most_common()), None, None, False)
-    within = agreeing / pairs
-    between = (sum(comb(count, 2) for count in overall.values()) - agreeing) / other_pairs
-    follows = pairs >= _FEWEST_PAIRS and within - between >= _TELLING * (1 - between) > 0
-    return Habit(name, dict(overall.most_common()), within, between, follows)
+    overall = dict(Counter(filter(None, styles)).most_common())
+    several = [counts for counts in by_author.values() if counts.total() > 1]
+    if not several or len(by_author) < 2:
+        return Habit(name, overall, None, None, False)
+    # Every author weighs the same, or the most prolific would decide alone.
+    within = fmean(sum(comb(count, 2) for count in own.values()) / comb(own.total(), 2) for own in several)
+    shares = [[own[style] / own.total() for own in by_author.values()] for style in overall]
+    agreeing = sum(sum(row) ** 2 - sum(share**2 for share in row) for row in shares)
+    between = agreeing / (len(by_author) * (len(by_author) - 1))
+    follows = len(several) >= _FEWEST_AUTHORS and within - between >= _TELLING * (1 - between) > 0
+    return Habit(name, overall, within, between, follows)
 
 
 def _commonest(styles: dict[str, str], text: str) -> str | None:
