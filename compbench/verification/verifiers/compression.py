@@ -1,0 +1,137 @@
+"""Verifiers that compress: the usual recipe, and costs standardised against a cohort."""
+
+from collections.abc import Callable, Sequence
+from typing import ClassVar
+
+import numpy as np
+
+from compbench.attribution.measures import cbc
+from compbench.plugin import Compressor, Data
+from compbench.plugin.options import Option
+from compbench.plugin.registry import Registry
+from compbench.plugin.specs import Spec
+from compbench.units import UNITS, Alphabet
+from compbench.verification.excerpts import LONGEST_SIDE, Excerpt, shortened
+from compbench.verification.problems import Problem
+from compbench.verification.training import Mask
+from compbench.verification.verifiers.interface import (
+    SMALLEST_COHORT,
+    Array,
+    Context,
+    Measure,
+    Sides,
+    Verifier,
+)
+
+_TEXT_UNITS = [units for units in UNITS if units != "bytes"]
+_LONGEST_COHORT_TEXT = 10_000
+
+
+class Compressing(Verifier):
+    """Options that it does not know go to its compressor, as in `cbc:compressor=zstd:level=19`."""
+
+    compressor: ClassVar[Option[str]]
+    units: ClassVar[Option[str]]
+
+    def __init__(self, **given: object) -> None:
+        own = {key: given.pop(key) for key in self.declared_options() if key in given}
+        super().__init__(**own)
+        self._compressor = Spec(self.compressor, {key: str(value) for key, value in given.items()})
+
+    def check(self, registry: Registry) -> None:
+        registry.choose(self._compressor)
+
+    @property
+    def spec(self) -> str:
+        return str(Spec(super().spec, self._compressor.options))
+
+    def _tools(
+        self, background: Sequence[Excerpt], context: Context
+    ) -> tuple[Compressor, Callable[[Sequence[Excerpt]], list[Data]]]:
+        """The compressor, and what turns texts into its input."""
+        compressor = context.registry.choose(self._compressor).require()
+        known = [shortened([text], _LONGEST_COHORT_TEXT)[0] for text in background[:100]]
+        alphabet = Alphabet(context.symbols(known, self.units, known))
+
+        def data(texts: Sequence[Excerpt]) -> list[Data]:
+            # Units may leave nothing of a text, and a cost per symbol needs one.
+            symbols = context.symbols(texts, self.units, known)
+            return [alphabet.data(own or " ", compressor.wants_text) for own in symbols]
+
+        return compressor, data
+
+
+class Cbc(Compressing):
+    """The compression-based cosine of the two sides."""
+
+    name = "cbc"
+    compressor = Option("ppmd")
+    units = Option("raw", choices=_TEXT_UNITS)
+
+    def measure(self, background: Sequence[Excerpt], context: Context) -> Measure:
+        compressor, data = self._tools(background, context)
+
+        def similarities(problems: Sequence[Problem], cohorts: Mask) -> Array:
+            sides = Sides.of(problems, longest=None)
+            texts = data(sides.texts)
+            sizes = context.engine.sizes(compressor, texts)
+            references = [(text,) for text in texts]
+            costs = context.engine.costs(compressor, references, texts, sides.known, sides.questioned)
+            return -cbc(sizes[sides.known], sizes[sides.questioned], sizes[sides.known] + costs)[:, None]
+
+        return similarities
+
+
+class Cohort(Compressing):
+    """Each side's cost after the other, less what the cohort shows to be due to either alone."""
+
+    name = "cohort"
+    compressor = Option("ngram")
+    units = Option("masked", choices=_TEXT_UNITS)
+    size = Option(48, SMALLEST_COHORT, 400, help="the most texts in a cohort")
+
+    def measure(self, background: Sequence[Excerpt], context: Context) -> Measure:
+        compressor, data = self._tools(background, context)
+        others = data([shortened([text], _LONGEST_COHORT_TEXT)[0] for text in background[: self.size]])
+
+        def rates(references: Sequence[Data], probes: Sequence[Data]) -> Array:
+            costs = context.engine.matrix(compressor, [(text,) for text in references], probes)
+            return costs / np.array([len(probe) for probe in probes])[:, None]
+
+        among_others = rates(others, others)
+        np.fill_diagonal(among_others, 0)
+
+        def standardised(problems: Sequence[Problem], cohorts: Mask) -> Array:
+            sides = Sides.of(problems, LONGEST_SIDE)
+            texts = data(sides.texts)
+            as_probe, as_reference = rates(others, texts), rates(texts, others).T
+            references = np.column_stack([sides.known, sides.questioned])
+            probes = references[:, ::-1]
+            own = context.engine.costs(compressor, [(text,) for text in texts], texts, references, probes)
+            own = own / np.array([len(text) for text in texts])[probes]
+            scores = np.full((len(problems), 1), np.nan)
+            for row, cohort in enumerate(cohorts[:, : len(others)]):
+                if cohort.sum() >= SMALLEST_COHORT:
+                    scores[row] = standardise(
+                        own[row],
+                        as_probe[probes[row]][:, cohort],
+                        as_reference[references[row]][:, cohort],
+                        among_others[cohort][:, cohort],
+                    ).mean()
+            return scores
+
+        return standardised
+
+
+def standardise(own: Array, as_probe: Array, as_reference: Array, among: Array) -> Array:
+    """How far below expectation each of some pairs' costs lies, in spreads of the cohort's.
+
+    All costs are per symbol: `as_probe` of each pair's probe after each cohort text, `as_reference` of each
+    cohort text after the pair's reference, and `among` within the cohort, probes by references, with a
+    diagonal of zeros. A cost is expected to be its probe's difficulty plus its reference's bias.
+    """
+    by_probe, by_reference = (among.sum(axis=axis) / (len(among) - 1) for axis in (1, 0))
+    difficulty, bias = as_probe - by_reference, as_reference - by_probe
+    gain = by_probe.mean() + difficulty.mean(axis=1) + bias.mean(axis=1) - own
+    spreads = np.maximum([difficulty.std(axis=1), bias.std(axis=1)], 1e-6)
+    return np.asarray((gain / spreads).mean(axis=0))
