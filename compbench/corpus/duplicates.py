@@ -146,12 +146,12 @@ class _Index:
     def runs_of(self, one: int) -> NDArray[np.intp]:
         """The shingles that a set shares, rarest first."""
         runs = self._runs_by_owner[self._ends[one] - self.shared[one] : self._ends[one]]
-        return runs[np.argsort(self._lengths[runs])]
+        return np.asarray(runs[np.argsort(self._lengths[runs])])
 
     def owners_of(self, runs: NDArray[np.intp]) -> NDArray[np.intp]:
         lengths = self._lengths[runs]
         offsets = np.repeat(self._starts[runs] - (np.cumsum(lengths) - lengths), lengths)
-        return np.take(self._owners, offsets + np.arange(len(offsets)))
+        return np.asarray(self._owners[offsets + np.arange(len(offsets))])
 
     def count(self, runs: NDArray[np.intp], others: NDArray[np.intp]) -> NDArray[np.intp]:
         """How many of these shingles each of the others has, by walking or by look-up, whichever is less."""

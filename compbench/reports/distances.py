@@ -44,7 +44,7 @@ def distances_page(folder: Path) -> Page:
     order = leaves_list(linkage)
     ordered = [names[index] for index in order]
     low, high = float(np.nanmin(matrix)), float(np.nanmax(matrix))
-    heat = np.nan_to_num(matrix[np.ix_(order, order)], nan=low)
+    heat = matrix[np.ix_(order, order)]
     rows = [(names[i], names[nearest[i]], number(matrix[i, nearest[i]], ".4f")) for i in order]
     part = (
         f"the first {settings['size']:,} symbols of each document" if settings["size"] else "whole documents"
