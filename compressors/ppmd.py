@@ -30,7 +30,10 @@ class Ppmd(Compressor):
     def decompress(self, data: bytes) -> bytes:
         import pyppmd
 
-        return pyppmd.decompress(data, max_order=self.order, mem_size=self.memory, variant=self.variant)
+        restored: Any = pyppmd.decompress(
+            data, max_order=self.order, mem_size=self.memory, variant=self.variant
+        )
+        return bytes(restored)
 
     def stream(self) -> Stream:
         encoder = self._encoder()

@@ -134,9 +134,8 @@ def _designs(asked: RunSettings, record: Run, engine: Engine, note: Any) -> list
 def _trial_notes(trials: Trials, protocol: str, keep_duplicates: bool) -> list[str]:
     material = trials.material
     probed = {probe.document for probe in trials.probes}
-    notes = [
-        f"Protocol {protocol}: {counted(len(trials.probes), 'probe')} from {counted(len(probed), 'document')}."
-    ]
+    probes, documents = counted(len(trials.probes), "probe"), counted(len(probed), "document")
+    notes = [f"Protocol {protocol}: {probes} from {documents}."]
     if protocol != "test" and (
         idle := {*material.candidates} - {material.documents[at].author for at in probed}
     ):

@@ -68,9 +68,10 @@ class RunSettings:
 
     def protocols(self, has_test: bool = False) -> list[Protocol]:
         name = "test" if has_test else self.protocol or "holdout"
+        whole: Sequence[int | None] = [None]
         points = itertools.product(
-            _sizes(self.probe_size, "--probe-size") or [None],
-            _sizes(self.reference_size, "--reference-size") or [None],
+            _sizes(self.probe_size, "--probe-size") or whole,
+            _sizes(self.reference_size, "--reference-size") or whole,
             range(self.seed, self.seed + self.repeats),
         )
         return [
@@ -84,7 +85,7 @@ class RunSettings:
         for name in ("corpus", "test", "labels"):
             record[name] = saved_path(getattr(self, name))
         for name in ("probe_size", "reference_size"):
-            sizes = _sizes(getattr(self, name), name)
+            sizes = _sizes(getattr(self, name), f"--{name.replace('_', '-')}")
             record[name] = sizes if len(sizes) > 1 else next(iter(sizes), None)
         return record | {"units": self.unit_names}
 
@@ -117,4 +118,4 @@ def _plain(value: Any) -> Any:
         return [_plain(item) for item in value]
     if hasattr(value, "item"):
         return value.item()
-    return value.name if isinstance(value, type) else getattr(value, "spec", str(value))
+    return getattr(value, "name" if isinstance(value, type) else "spec", str(value))

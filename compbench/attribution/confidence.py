@@ -48,7 +48,8 @@ class Confidence:
     def without_author(self) -> Scores:
         """The held-out scores as if each piece's author were no candidate."""
         scores, labels, _ = self.held_out
-        return scores[np.arange(scores.shape[1]) != labels[:, None]].reshape(len(labels), scores.shape[1] - 1)
+        others: Scores = scores[np.arange(scores.shape[1]) != labels[:, None]]
+        return others.reshape(len(labels), scores.shape[1] - 1)
 
     @property
     def knows_absence(self) -> bool:

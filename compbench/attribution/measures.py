@@ -111,7 +111,7 @@ class Measures:
         for (split, size), folds in batches.items():
             for fold, costs, usable in self._piece_costs(self._pieces(split, size), folds):
                 scores[fold.probes] = calibrate(costs, usable).apply(per_symbol[fold.probes])
-        return scores
+        return np.asarray(scores)
 
     def _pieces(self, split: int, size: int) -> list[Span]:
         """The same number for each candidate, spread over its documents."""
@@ -207,11 +207,11 @@ class _Parts:
             scores[probes, candidate] = over_parts(values[np.ix_(rows, probes)], axis=0)
         return scores
 
-    def _meetings(self) -> Iterator[tuple[list[int], NDArray[np.intp], int]]:
+    def _meetings(self) -> Iterator[tuple[NDArray[np.intp], NDArray[np.intp], int]]:
         for candidate, column in enumerate(self._reference_of.T):
             for reference in np.unique(column).tolist():
                 if self._rows[reference]:
-                    yield self._rows[reference], np.flatnonzero(column == reference), candidate
+                    yield np.array(self._rows[reference]), np.flatnonzero(column == reference), candidate
 
 
 def _chunks(reference: Reference, size: int) -> list[Reference]:

@@ -1,7 +1,7 @@
 """Any method, made ready on the known texts to score new ones of about one length."""
 
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -90,7 +90,7 @@ class Model:
         # Centred, as a longer reference makes every symbol cheaper.
         gains = np.subtract(far, near)
         totals = np.concatenate([[0], np.cumsum(gains - gains.mean())])
-        weights: Counter[str] = Counter()
+        weights: dict[str, float] = defaultdict(float)
         for word in regex.finditer(r"\w{1,30}|\S", probe):
             weights[word[0]] += totals[word.end()] - totals[word.start()]
         return sorted(weights.items(), key=lambda item: -abs(item[1]))[:_FEATURES]
@@ -118,5 +118,5 @@ class Model:
             return fitted_scores(self.method, trials, engine)
         scores = Measures(engine, self.method, trials, self.method.window or math.inf).scores(self.measure)
         if self.measure in ("conditional", "chunked"):
-            return scores / np.array([[probe.length] for probe in trials.probes])
+            scores = scores / np.array([[probe.length] for probe in trials.probes])
         return scores

@@ -160,7 +160,7 @@ class Scoring:
             seen = np.minimum(lengths, self._window(compressor))
         else:
             seen = np.array([compressor.seen(length) for length in lengths.tolist()])
-        return float(uses @ seen / max(uses @ lengths, 1))
+        return float(uses @ seen) / max(int(uses @ lengths), 1)
 
     def _key(self, measure: str) -> str:
         scorer = self.method.scorer

@@ -1,5 +1,6 @@
 """The command line: one file a command, which parses, calls the API and prints."""
 
+import io
 import signal
 import sys
 from importlib import import_module
@@ -50,16 +51,16 @@ def build_app() -> typer.Typer:
         rich_markup_mode=None,
     )
     for name in COMMANDS:
-        try:
-            app.command(name)(import_module(f"compbench.cli.{name.replace('-', '_')}").command)
-        except ModuleNotFoundError:
-            continue
+        app.command(name)(import_module(f"compbench.cli.{name.replace('-', '_')}").command)
     return app
 
 
 def main() -> None:
     # A scheduler's SIGTERM deserves the same clean stop as Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # An author's name must not end a run on a terminal that cannot show it.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     try:
         build_app()(prog_name="compbench")
     except (CompbenchError, OSError) as error:

@@ -6,7 +6,6 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from compbench.cli import options
-from compbench.cli.console import say
 
 
 def command(
@@ -35,6 +34,7 @@ def command(
     """Measure each compressor: window, header, self-distance, asymmetry, ratio, speed, round trip."""
     given = dict(locals())
     from compbench.api.audit import audit
+    from compbench.cli.console import say
 
     if audit(**given, say=say).failed:
         raise Exit(1)

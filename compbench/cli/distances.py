@@ -6,7 +6,6 @@ from typing import Annotated
 from typer import Argument, Option
 
 from compbench.cli import options
-from compbench.cli.console import progress_bar, say
 
 
 def command(
@@ -39,6 +38,7 @@ def command(
     """Give the distance between every two documents, as a matrix, a tree and a heat map."""
     given = dict(locals())
     from compbench.api.distances import distances
+    from compbench.cli.console import progress_bar, say
 
     with progress_bar() as on_progress:
         distances(**given, say=say, on_progress=on_progress)

@@ -6,7 +6,6 @@ from typing import Annotated
 from typer import Argument, Option
 
 from compbench.cli import options
-from compbench.cli.console import say
 
 
 def command(
@@ -23,5 +22,6 @@ def command(
     """Show what is in a corpus, and what in it could give its authors away."""
     given = dict(locals())
     from compbench.api.inspect import inspect
+    from compbench.cli.console import say
 
     inspect(**given, say=say)

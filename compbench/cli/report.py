@@ -5,8 +5,6 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from compbench.cli.console import say
-
 
 def command(
     runs: Annotated[list[Path], Argument(metavar="RUN...", help="Folders of results.")],
@@ -23,5 +21,6 @@ def command(
 ) -> None:
     """Rebuild or export a report without compressing, or rank methods across several runs."""
     from compbench.api.report import report
+    from compbench.cli.console import say
 
     report(runs, format=formats or "html", out=out, say=say)

@@ -121,7 +121,7 @@ class ClusterExecutor:
                     else:
                         break
                 if running:
-                    with suppress(TimeoutError, CancelledError):
+                    with suppress(TimeoutError, CancelledError), self._client.as_current():
                         wait(list(running), _POLL_SECONDS, "FIRST_COMPLETED")
         finally:
             self._client.cancel(list(running))

@@ -56,10 +56,12 @@ def pace_task(texts: Sequence[Data], shipped: Shipped) -> Pace:
 
     # The first call pays for imports and compiling.
     measure(_LENGTHS[0])
-    least, per_call = measure(_LENGTHS[0])
+    least, per_call = min(measure(_LENGTHS[0]) for _ in range(2))
+    enough = min(3 * per_call, per_call + 0.2) + _LONG_ENOUGH_SECONDS
     for length in _LENGTHS[1:]:
         size, seconds = measure(length)
-        if size != least and seconds > min(3 * per_call, per_call + 0.2) + _LONG_ENOUGH_SECONDS:
+        # A slow time counts only if it comes twice, since a busy machine can stall any one call.
+        if size != least and seconds > enough and (seconds := min(seconds, measure(length)[1])) > enough:
             break
     if size == least:
         raise MethodFailed(f"it returns {size} for every input")

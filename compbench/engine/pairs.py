@@ -58,7 +58,7 @@ class Pairs:
 
     def missing(self) -> list[Job]:
         spans = ((reference, self._span(reference)) for reference in self._rows)
-        jobs = (Job(reference, self._probes[span][np.isnan(self._costs[span])]) for reference, span in spans)  # type: ignore[arg-type]
+        jobs = (Job(reference, self._probes[span][np.isnan(self._costs[span])]) for reference, span in spans)
         return [job for job in jobs if len(job.probes)]
 
     def fill(self, job: Job, costs: NDArray[np.float64]) -> None:
@@ -77,7 +77,7 @@ class Pairs:
             nearest = np.minimum(np.searchsorted(known, wanted), len(known) - 1)
             found = known[nearest] == wanted
             hits = records[first[nearest[found]]]
-            self.fill(job._replace(probes=np.asarray(job.probes)[found]), hits["cost"])  # type: ignore[arg-type]
+            self.fill(job._replace(probes=np.asarray(job.probes)[found]), hits["cost"])
             seconds += float(hits["seconds"].sum())
             cpu_seconds += float(hits["cpu_seconds"].sum())
         return seconds, cpu_seconds

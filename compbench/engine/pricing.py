@@ -90,7 +90,7 @@ class _Pricer:
         cost = compressor.prime(nothing.join(self.texts[index] for index in job.reference))
         for slot, probe in enumerate(job.probes, start):
             self.beat()
-            self.totals[slot] = cost(self.texts[probe])  # type: ignore[call-overload]
+            self.totals[slot] = cost(self.texts[probe])
 
     def walk(self, stream: Stream, jobs: list[tuple[Job, int]], depth: int) -> None:
         """Price sorted jobs whose first `depth` documents are the same, and are already in the stream."""
@@ -120,7 +120,7 @@ class _Pricer:
         if offers(stream, "costs"):
             costs = stream.costs([self.texts[probe] for probe in job.probes])
             for slot, cost in zip(range(start, start + len(job.probes)), costs, strict=True):
-                self.totals[slot] = cost  # type: ignore[call-overload]
+                self.totals[slot] = cost
             return
         self.on_snapshot(stream, partial(self.finish, None, self.count, 0.0))
         alone = self.totals[self.count]
@@ -130,7 +130,7 @@ class _Pricer:
     def finish(self, probe: int | None, slot: int, alone: float, stream: Stream) -> None:
         if probe is not None:
             self.read(stream, probe)
-        self.totals[slot] = checked(stream.finish()) - alone  # type: ignore[call-overload]
+        self.totals[slot] = checked(stream.finish()) - alone
 
     def on_snapshot(self, stream: Stream, action: Callable[[Stream], None]) -> None:
         """Run an action on a snapshot, and leave the stream as it is."""

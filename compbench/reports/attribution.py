@@ -12,7 +12,7 @@ from compbench.attribution.answers import Answer, Reliability, Window
 from compbench.attribution.confidence import NONE_OF_THESE, SURE, UNDECIDED
 from compbench.errors import CompbenchError
 from compbench.reports.charts import Axis, Plot, Series
-from compbench.reports.page import Block, Items, Number, Page, Section, Table, number
+from compbench.reports.page import Block, Cell, Items, Number, Page, Section, Table, number
 from compbench.reports.shading import Shaded
 from compbench.reports.terminal import rich_table
 from compbench.reports.wording import counted
@@ -31,7 +31,7 @@ _EXCERPT = 200
 def attribution_page(folder: Path) -> Page:
     record, found = read_record(folder), _load(folder)
     settings = ", ".join(f"{name}: {value}" for name, value in record["settings"].items() if value)
-    summary = [_summary(found), *dict.fromkeys(_reliability(each.reliability) for each in found)]
+    summary: list[Block] = [_summary(found), *dict.fromkeys(_reliability(each.reliability) for each in found)]
     return Page(
         f"Attribution among the authors of {record['corpus']['name']}",
         _sentence(found[0]) if len(found) == 1 else _tally(found),
@@ -94,7 +94,7 @@ def _tally(found: Sequence[Answer]) -> str:
 
 
 def _summary(found: Sequence[Answer]) -> Table:
-    rows = [
+    rows: list[list[Cell]] = [
         [
             each.document,
             each.verdict,
@@ -182,7 +182,7 @@ def _rolling_plot(each: Answer) -> Plot:
 
 def _stretches(each: Answer) -> Table:
     """Runs of windows with the same closest candidate."""
-    rows = []
+    rows: list[list[Cell]] = []
     for best, run in groupby(each.windows, key=lambda window: int(np.argmax(window.probabilities))):
         windows = list(run)
         mean = float(np.mean([window.probabilities[best] for window in windows]))

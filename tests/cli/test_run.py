@@ -164,7 +164,7 @@ def test_group_by_keeps_a_series_on_one_side(prose):
         for at in range(2)
     ]
     frame = pd.DataFrame(rows, columns=["author", "text", "Series"])
-    settings = QUICK | {"protocol": "loo", "baselines": "none"}
+    settings = {"compressors": "none", "protocol": "loo", "baselines": "markov:smoothing=1"}
     assert compbench.run(frame, **settings).ranks.accuracy[0] > 0.9
     assert compbench.run(frame, group_by="series", **settings).ranks.accuracy[0] < 0.6
 

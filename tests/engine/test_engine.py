@@ -111,11 +111,12 @@ def test_references_that_share_a_prefix_share_its_work(tmp_path):
     assert read_log(tmp_path / "log")[0] == 20 * 40_000 + 6 * len(PROBES[0])
 
 
-def test_a_plugin_that_forbids_forks_gets_none_and_size_b_once(engine, tmp_path):
+def test_a_plugin_that_forbids_forks_gets_none_and_size_b_once(tmp_path):
     chosen = logged_plugin(tmp_path / "log", forks=False)
-    engine.try_out([chosen])
-    read_log(tmp_path / "log")
-    costs = engine.matrix(chosen, [DOCUMENTS[:1]], PROBES)
+    with Engine(1, cache=False) as engine:
+        engine.try_out([chosen])
+        read_log(tmp_path / "log")
+        costs = engine.matrix(chosen, [DOCUMENTS[:1]], PROBES)
     fed, parents = read_log(tmp_path / "log")
     assert parents == {os.getpid()}
     assert fed == (1 + len(PROBES)) * len(DOCUMENTS[0]) + sum(map(len, PROBES))

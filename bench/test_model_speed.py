@@ -1,0 +1,89 @@
+"""Our own models on many short texts, against the peers."""
+
+import numpy as np
+import pandas as pd
+import peers
+from loky import cpu_count
+
+from compbench.engine import Engine
+from compbench.plugin.registry import compressor
+
+
+def whole_job(short):
+    return [b"".join(documents) for documents in short], [text for documents in short for text in documents]
+
+
+def test_zlib_keeps_up_with_state_copying(short, benchmark, timed, report):
+    references, probes = whole_job(short)
+    peers.warm_up()
+    expected, theirs = timed(peers.zlib_state_copying, references, probes)
+    with Engine(cache=False) as engine:
+        engine.matrix(compressor("zlib"), [(text,) for text in references], probes[:50])
+        costs, ours = benchmark.pedantic(
+            timed, (engine.matrix, compressor("zlib"), [(text,) for text in references], probes)
+        )
+    report("zlib", f"{ours:.2f} s, state copying {theirs:.2f} s, {theirs / ours:.2f}x")
+    assert (costs == expected).all()
+    assert theirs / ours >= 0.95
+
+
+def test_the_whole_ngram_command_beats_state_copying(short, short_folder, command, benchmark, timed, report):
+    """Both price every text against every author. The command also reads, checks and reports."""
+    arguments = (
+        "run",
+        short_folder,
+        "--protocol",
+        "loo",
+        "--compressors",
+        "ngram",
+        "--baselines",
+        "none",
+        "--no-cache",
+    )
+    command(*arguments)
+    ours = benchmark.pedantic(lambda: min(command(*arguments) for _ in range(3)))
+    references, probes = whole_job(short)
+    peers.warm_up()
+    theirs = timed(peers.zlib_state_copying, references, probes)[1]
+    report("ngram", f"{ours:.2f} s, state copying {theirs:.2f} s, {theirs / ours:.2f}x")
+    report("ngram with --encoding, s", min(command(*arguments, "--encoding", "utf-8") for _ in range(3)))
+    report("zstd dictionary, s", timed(peers.zstd_dictionary, references, probes)[1])
+    report(
+        "textdistance, s, from every 100th probe",
+        100 * timed(peers.textdistance_ncd, references, probes[::100])[1],
+    )
+    labels = [author for author, documents in enumerate(short) for _ in documents]
+    report("scikit-learn SVM, s", timed(peers.stock_svm, probes, labels, probes)[1])
+    assert theirs / ours >= 5
+
+
+def test_ngram_is_more_accurate_than_the_quick_peers(short, benchmark, report):
+    references = [b"".join(documents[::2]) for documents in short]
+    truth, probes = zip(
+        *((author, text) for author, texts in enumerate(short) for text in texts[1::2]), strict=True
+    )
+    with Engine(cache=False) as engine:
+        costs = benchmark.pedantic(
+            engine.matrix, (compressor("ngram"), [(text,) for text in references], probes)
+        )
+    found = {
+        "ngram": costs,
+        "zlib state copying": peers.zlib_state_copying(references, probes),
+        "zstd dictionary, level 3": peers.zstd_dictionary(references, probes),
+        "zstd dictionary, level 19": peers.zstd_dictionary(references, probes, 19),
+    }
+    accuracy = pd.Series({name: np.mean(costs.argmin(axis=1) == truth) for name, costs in found.items()})
+    report("accuracy", accuracy.round(3).to_dict())
+    assert accuracy.idxmax() == "ngram"
+
+
+def test_ppm_beats_ppmd(short, benchmark, timed, report):
+    references, probes = whole_job(short)
+    documents = [(text,) for text in references[: 2 * cpu_count()]]
+    with Engine(cache=False) as engine:
+        for name in ("ppm", "ppmd"):
+            engine.matrix(compressor(name), documents, probes[:20])
+        ours = benchmark.pedantic(timed, (engine.matrix, compressor("ppm"), documents, probes))[1]
+        theirs = timed(engine.matrix, compressor("ppmd"), documents, probes)[1]
+    report("ppm", f"{ours:.2f} s, ppmd {theirs:.2f} s, {theirs / ours:.2f}x")
+    assert theirs / ours >= 4
