@@ -26,6 +26,8 @@ Location = str | os.PathLike[str]
 
 #: For each kind of result but `run`, the function that makes its page from its folder.
 PAGES: dict[str, str] = {
+    "verify": "compbench.reports.verification_case:verify_page",
+    "run-verify": "compbench.reports.verification:run_verify_page",
     "attribute": "compbench.reports.attribution:attribution_page",
     "inspect": "compbench.reports.inspection:inspection_page",
     "audit": "compbench.reports.audit:audit_page",

@@ -24,7 +24,8 @@ REPORT = "report.html"
 _FILES = {
     "run": ("ranks.csv", "probes.csv", "authors.csv", "scores/*.seed*.csv"),
     "attribute": ("answers.csv", "candidates.csv", "rolling.csv", "evidence.json"),
-    "run-verify": ("verification.csv", "answers/*.jsonl"),
+    "verify": ("finding.json",),
+    "run-verify": ("verification.csv", "folds.csv", "problems.csv", "answers/*.jsonl", "answers/*.txt"),
     "inspect": ("authors.csv", "documents.csv", "duplicates.csv"),
     "audit": ("audit.csv",),
     "distances": ("distances.csv", "*.nwk"),

@@ -152,7 +152,7 @@ def _truth_entries(file: File, reading: Reading) -> Iterator[tuple[str, str, obj
     for number, line in enumerate(file.text(reading.encoding).splitlines(), 1):
         if line.strip():
             found = _TRUTH_LINE.fullmatch(line.strip())
-            yield f"{file.name}, line {number}", *(found.group(1, 2) if found else (line, None))
+            yield f"{file.name}, line {number}", found[1] if found else line, found and found[2]
 
 
 def _with_truth(problems: list[Problem], file: File, reading: Reading, notes: Notes) -> list[Problem]:

@@ -1,7 +1,7 @@
 """What run-verify trains on and answers: folds of one set, or one set after another."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from compbench.corpus.notes import some
 from compbench.errors import CompbenchError
 from compbench.verification.answering import LEAST_SUPPORT, Trained
 from compbench.verification.excerpts import Excerpt, tied, whole
+from compbench.verification.likeness import unlike_background
 from compbench.verification.pairs import FOLDS, PAIRS, TEXT_SIZE, TEXTS_PER_AUTHOR, draw_problems, short_texts
 from compbench.verification.pan import ProblemSet
 from compbench.verification.problems import Problem, distinct_texts, in_folds, with_authors
@@ -32,7 +33,8 @@ class Plan:
     problems: list[Problem]
     splits: list[Split]
     #: What the user should know of the protocol, a sentence each.
-    notes: list[str] = field(default_factory=list)
+    notes: list[str]
+    warnings: list[str]
 
     def answers(self, verifier: Verifier, context: Context) -> Array:
         answers = np.empty(len(self.problems))
@@ -97,11 +99,12 @@ class Protocol:
             independent_problems(split.training.problems) < LEAST_SUPPORT for split in splits
         ):
             raise CompbenchError(
-                f"{source.name} is too small to learn from, or has no truth: every training needs {LEAST_SUPPORT} "
+                f"{source.name} is too small, or has no truth: each training needs {LEAST_SUPPORT} "
                 "same-author and as many different-author problems. PAN's truth is truth.txt or truth.jsonl; "
                 "to answer problems that have none, give them as --test."
             )
-        return Plan(problems, splits, notes + _exclusions(problems, splits))
+        warnings = _mismatch(problems, splits[0]) if test or background else []
+        return Plan(problems, splits, notes + _exclusions(problems, splits), warnings)
 
     def _documents(self, source: Source | None) -> list[Excerpt]:
         if isinstance(source, ProblemSet):
@@ -198,3 +201,13 @@ def _exclusions(problems: Sequence[Problem], splits: Sequence[Split]) -> list[st
         "Each was answered without that part of it."
     )
     return [sentence] if narrowed else []
+
+
+def _mismatch(problems: Sequence[Problem], split: Split) -> list[str]:
+    sampled = [problems[place] for place in split.tested if problems[place].answerable][:200]
+    share = unlike_background(sampled, split.training).mean() if sampled else 0
+    sentence = (
+        f"{share:.0%} of the problems are unlike the training's, as those of another genre are. The answers "
+        "may still rank them, but their probabilities are not calibrated."
+    )
+    return [sentence] if share > 0.2 else []

@@ -30,7 +30,7 @@ class Allowance:
 
 
 class Training:
-    """Problems with their truth, and a background of other texts. Both are in an order fit to be cut short."""
+    """Problems with their truth, and a background of other texts. Any first part is a fair sample."""
 
     def __init__(self, problems: Iterable[Problem], background: Sequence[Excerpt], seed: int) -> None:
         self.problems = sample(problems, seed)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from compbench.errors import CompbenchError
+from compbench.plugin.registry import Registry
 from compbench.plugin.specs import look_up, parse_specs
 from compbench.verification.verifiers.compression import Cbc, Cohort
 from compbench.verification.verifiers.ensemble import Ensemble
@@ -24,17 +25,19 @@ class Selected(NamedTuple):
     by_name: bool
 
 
-def select(specs: str | Iterable[str]) -> list[Selected]:
+def select(specs: str | Iterable[str], registry: Registry) -> list[Selected]:
     """The verifiers that specs and groups name, each label once."""
     chosen: dict[str, Selected] = {}
     for spec in parse_specs(specs):
         look_up(spec.name, dict.fromkeys([*VERIFIERS, *GROUPS]), "verifier")
         if spec.name in VERIFIERS:
-            chosen[str(spec)] = Selected(str(spec), VERIFIERS[spec.name](**spec.options), by_name=True)
+            verifier = VERIFIERS[spec.name](**spec.options)
+            verifier.check(registry)
+            chosen[str(spec)] = Selected(str(spec), verifier, by_name=True)
         elif spec.options:
             raise CompbenchError(f"{spec.name} is a group, and takes no options.")
         else:
-            for member in select(GROUPS[spec.name]):
+            for member in select(GROUPS[spec.name], registry):
                 chosen.setdefault(member.label, member._replace(by_name=False))
     if not chosen:
         raise CompbenchError(f"Name at least one verifier: {', '.join([*VERIFIERS, *GROUPS])}.")

@@ -96,7 +96,7 @@ class Cohort(Compressing):
 
         def rates(references: Sequence[Data], probes: Sequence[Data]) -> Array:
             costs = context.engine.matrix(compressor, [(text,) for text in references], probes)
-            return costs / np.array([len(probe) for probe in probes])[:, None]
+            return np.asarray(costs / [[len(probe)] for probe in probes])
 
         among_others = rates(others, others)
         np.fill_diagonal(among_others, 0)

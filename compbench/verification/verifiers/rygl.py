@@ -66,7 +66,7 @@ class Rygl(Verifier):
                 if drawn := draw_impostors(lengths, cohorts[row], len(problem.sides[0].text), chance):
                     candidates[row, 1:] = others[drawn]
             apart = np.abs(candidates - own[sides.questioned, None])
-            return {1: apart[:, :1], 2: apart, 3: reciprocal_ranks(apart)}[self.algorithm]
+            return np.asarray({1: apart[:, :1], 2: apart, 3: reciprocal_ranks(apart)}[self.algorithm])
 
         return differences
 
@@ -94,7 +94,8 @@ class Rygl(Verifier):
             ratios = calibrated(margins[:, None])
             # Calibration says how sure an answer is, and never overturns the paper's decision.
             slight = _DECIDED * (2 + np.tanh(np.abs(margins)))
-            return np.where(margins >= 0, np.maximum(ratios, slight), np.minimum(ratios, -slight))
+            side = np.where(margins >= 0, 1, -1)
+            return np.asarray(side * np.maximum(side * ratios, slight))
 
         return log_ratios
 
