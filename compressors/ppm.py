@@ -10,7 +10,7 @@ class Ppm(PredictingCompressor):
 
     name = "ppm"
 
-    order = Option(5, 0, 16, help="symbols of context")
+    order = Option(4, 0, 16, help="symbols of context")
     escape = Option("blend", choices=("blend", "A", "C", "D"), help="blend all orders, or a classic method")
     discount = Option(0.85, 0.1, 1, help="in blending, what each count gives up to the next shorter context")
 

@@ -1,8 +1,8 @@
 """An adaptive context model that blends all its orders, with Kneser-Ney counts.
 
 A tree would make each symbol wait for a chain of cache misses. Here every gram has a slot in one hash table,
-at a place that follows from the text alone. So a run of symbols is read one gram length at a time, with slots
-fetched ahead of their use, one addition to each, and all the arithmetic in loops that the compiler vectorises.
+at a place that follows from the text alone. So a run of symbols is read one gram length at a time: slots are
+fetched ahead, each gets one addition, and all the arithmetic is in loops that the compiler vectorises.
 
 A slot is two words. The first is the gram's 64-bit hash, which stands for it. The second is its tally, zero
 in an empty slot: its count and, for its role as a context, the total and the kinds of what has followed it.
@@ -80,7 +80,7 @@ class Blending:
         self._make_room((self._order + 2) * (length + 1))
 
     def _make_room(self, grams: int) -> None:
-        # A sparse table has few collisions, each of which is a mispredicted branch. A vast one is kept fuller.
+        # A sparse table has few collisions, each a mispredicted branch. A vast one is kept fuller.
         slots = max(min(3 * self._used, 2 * self._used + (1 << 19)), 5 * (self._used + grams) // 4)
         if 2 * slots > len(self._table):
             old, self._table = self._table, np.zeros(2 << slots.bit_length(), np.int64)

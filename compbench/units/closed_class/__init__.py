@@ -8,7 +8,7 @@ from importlib import resources
 import regex
 
 from compbench.units.tagging import checked_language, detect_language
-from compbench.units.text import masked as unified
+from compbench.units.text import unified
 
 WORD_MARK, NUMBER_MARK = "*", "0"
 #: A language's list serves if it covers this share of the known words; prose gives about half.
