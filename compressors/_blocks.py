@@ -43,11 +43,12 @@ class _Blocks(Stream):
 class BlockCompressor(Compressor):
     """Ends blocks at fixed offsets, so that a size never depends on how the input was split.
 
-    Each block has its own entropy codes, and a snapshot repeats the work of one block at most.
+    A snapshot repeats the work of one block at most. Each block has its own entropy codes, so small blocks
+    add noise: a probe pays for one more set of codes after some references than after others.
     """
 
     groups = ("library",)
-    block = Option(8 * KiB, KiB, 16 * MiB, help="how often a block ends")
+    block = Option(32 * KiB, KiB, 16 * MiB, help="how often a block ends")
 
     def writer(self, length: int | None) -> Writer:
         """A new frame for at most this many bytes."""

@@ -17,7 +17,7 @@ class Calibration(NamedTuple):
     def apply(self, costs: NDArray[np.float64]) -> NDArray[np.float64]:
         """Standardise per-symbol costs, probes by candidates."""
         corrected = costs - self.bias
-        return (corrected - corrected.mean(axis=1, keepdims=True)) / self.spread
+        return np.asarray((corrected - corrected.mean(axis=1, keepdims=True)) / self.spread)
 
 
 def calibrate(costs: NDArray[np.float64], usable: NDArray[np.bool_]) -> Calibration:

@@ -71,7 +71,7 @@ def _price_batch(compressor: Compressor, texts: Sequence[Data], jobs: Sequence[J
     probe_of = (np.cumsum(is_probe, dtype=np.int32) - 1)[wanted]
     reference_of = np.repeat(np.arange(len(jobs), dtype=np.int32), [len(job.probes) for job in jobs])
     references = [tuple(texts[index] for index in job.reference) for job in jobs]
-    probes = [texts[index] for index in np.flatnonzero(is_probe)]
+    probes = [texts[index] for index in np.flatnonzero(is_probe).tolist()]
     return compressor.batch(references, probes, reference_of, probe_of)  # type: ignore[return-value]
 
 

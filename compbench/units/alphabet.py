@@ -57,7 +57,7 @@ class Alphabet:
         try:
             return codecs.charmap_encode(symbols, "strict", single)[0]  # type: ignore[arg-type]
         except UnicodeEncodeError:
-            return codecs.charmap_encode(symbols, "strict", codes)[0]  # type: ignore[arg-type]
+            return codecs.charmap_encode(symbols, "strict", codes)[0]
 
     @cached_property
     def _maps(self) -> tuple[object, _Codes]:
