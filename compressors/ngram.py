@@ -48,4 +48,4 @@ class Ngram(KernelCompressor):
         return frozen_costs(Batch(references, probes, reference_of, probe_of), self.order, self.discount)
 
     def memory_needed(self, length: int) -> int:
-        return 256 * MiB + (8 + 2**self.order // 2) * length
+        return 256 * MiB + (8 + (1 << self.order) // 2) * length

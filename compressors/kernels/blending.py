@@ -158,7 +158,7 @@ def _learn(table: Array, text: Array, order: int) -> int:
             onward = 0
             for i in range(count):
                 end, begin = np.uint64(places[i]), np.uint64(places[i] - length)
-                new = np.int64(tallies[i] & COUNT_MASK == 0)
+                new = int(tallies[i] & COUNT_MASK == 0)
                 keys[i] = prefixes[end] - prefixes[begin] * powers[length]
                 amounts[i] = (1 << TOTAL_SHIFT) + (new << KINDS_SHIFT)
                 places[np.uint64(onward)] = places[i]

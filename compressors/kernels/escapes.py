@@ -49,10 +49,10 @@ def _read(
     while i < len(text) and used <= room:
         context, probability, excluded = longest, 1.0, 0
         # The new node of the order above, whose link to the successor at this order is still to be set.
-        waiting = top = 0
+        waiting = top = np.int64(0)
         for length in range(order, -1, -1):
             first, held = np.int64(nodes[context, FIRST]), np.int64(nodes[context, KINDS])
-            total, kinds, entry = 0, 0, 0
+            total, kinds, entry = 0, 0, np.int64(0)
             for other in range(np.uint64(first), np.uint64(first + held)):
                 count = np.int64(nodes[other, COUNT]) * (excluded_at[nodes[other, SYMBOL]] != i)
                 total += count

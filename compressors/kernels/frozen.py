@@ -40,7 +40,7 @@ def frozen_symbol_costs(reference: bytes, probe: bytes, order: int, discount: fl
     counted = _Reference(grams, discount)
     counted.add(1, 1)
     probabilities = counted.probabilities(grams.with_endings(grams.of(0)))
-    return -np.log2(probabilities[grams.of(0)].astype(float)) / 8
+    return np.asarray(-np.log2(probabilities[grams.of(0)], dtype=float) / 8)
 
 
 class _Reference:
@@ -161,7 +161,7 @@ def _count(grams: Array, copies: int, links: Array, counts: Array, followers: Ar
             before = counts[gram]
             counts[gram] += change
             followers[links[gram, 0], 0] += change
-            change = np.int64(before == 0) - np.int64(before + change == 0)
+            change = (before == 0) - (before + change == 0)
             followers[links[gram, 0], 1] += change
             gram = links[gram, 1]
 

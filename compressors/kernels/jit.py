@@ -18,8 +18,7 @@ SPREAD = np.uint64(0x9E3779B97F4A7C15)
 
 def kernel(function: Function) -> Function:
     """Compile on first use, and keep the machine code on disk."""
-    compiler = numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
-    return cast(Function, compiler(function))
+    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
 
 
 def inlined(function: Function) -> Function:
@@ -41,7 +40,7 @@ def _prefetch(_: Any, array: Any, index: Any) -> Any:
 
 
 #: `prefetch(array, index)` starts fetching an element into the cache, and does not wait for it.
-prefetch: Callable[[Array, Any], None] = numba.extending.intrinsic(_prefetch)
+prefetch = cast(Callable[[Array, Any], None], numba.extending.intrinsic(_prefetch))
 
 
 def symbols(data: bytes) -> Array:

@@ -56,7 +56,7 @@ class Linked:
 
 
 @inlined
-def note(journal: Array, noted: int, node: int) -> int:
+def note(journal: Array, noted: int, node: int | np.integer) -> int:
     """The journal wraps round when it is full, and is then not used."""
     journal[np.uint64(noted & (len(journal) - 1))] = node
     return noted + 1

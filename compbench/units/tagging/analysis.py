@@ -46,7 +46,8 @@ def analyse(
     # The longest first, so that the workers finish each round together.
     waiting = sorted(missing, key=lambda key: len(missing[key][-1]))
     while waiting:
-        taken, length = [], 0
+        taken: list[str] = []
+        length = 0
         while waiting and (length < ROUND_CHARACTERS or len(taken) < ROUND_DOCUMENTS):
             taken.append(waiting.pop())
             length += len(missing[taken[-1]][-1])
