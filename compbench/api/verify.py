@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from compbench.api.diagnosis import finish
+from compbench.api.saving import finish
 from compbench.api.report import Say
 from compbench.api.result import Report
 from compbench.api.run_settings import Location, saved_path

@@ -122,7 +122,7 @@ def _answer(ranked: Sequence[dict[str, Any]]) -> str:
     best = done[0]
     if "accuracy" not in best:
         files = listed(line["answers"] for line in done)
-        return f"With no truth, nothing is scored. The answers to {counted(best['n'], 'problem')} are in {files}."
+        return f"With no truth, nothing is scored. Answers to {counted(best['n'], 'problem')} are in {files}."
     place = f", the most of {len(done)} verifiers" if len(done) > 1 else ""
     first = (
         f"{best['verifier']} answered {best['accuracy']:.1%} of {counted(best['n'], 'problem')} rightly "

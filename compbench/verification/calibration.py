@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 # Inverse variances of the prior on the weights of standardised scores: of their common size, and of how
 # far they stray from the expected proportions.
-_SIZE_PENALTY, _STRAY_PENALTY = 0.2, 8.0
+_SIZE_PENALTY, _STRAY_PENALTY = 0.2, 20.0
 # A score that taught nothing still orders the problems.
 _LEAST_WEIGHT = 0.01
 

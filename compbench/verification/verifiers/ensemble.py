@@ -1,12 +1,13 @@
-"""The default verifier: four n-gram profiles and two compression scores, weighed together."""
+"""The default verifier: five n-gram profiles and two compression scores, weighed together."""
 
 import re
 from collections.abc import Sequence
 
 import numpy as np
 import regex
+from threadpoolctl import threadpool_limits
 
-from compbench.attribution.baselines.features import Ngrams, tokens
+from compbench.attribution.baselines.features import Ngrams, tokens, words
 from compbench.stats.inference import numbered
 from compbench.verification.excerpts import LONGEST_SIDE, Excerpt, shortened
 from compbench.verification.problems import Problem
@@ -29,18 +30,29 @@ def outline(text: str) -> str:
     return _LOWER_CASE.sub("*", _CAPITALISED.sub("^", unwrapped(text)))
 
 
+def lower_tokens(text: str) -> list[str]:
+    return tokens(text.lower())
+
+
+def stems(text: str) -> list[str]:
+    """The starts of words, which gather the forms of a word in an inflected language."""
+    return [word[:5] for word in words(text)]
+
+
 #: Each profile's units and n-grams.
 _PROFILES = (
     ("raw", Ngrams(unwrapped, 4)),
-    ("raw", Ngrams(lambda text: tokens(text.lower()), 2)),
+    ("raw", Ngrams(lower_tokens, 2)),
     ("raw", Ngrams(outline, 6)),
     ("function-words", Ngrams(str, 4)),
+    ("masked", Ngrams(stems, 1)),
 )
 
 
 class Ensemble(Verifier):
     name = "ensemble"
-    weights = (3.0, 1.5, 1.5, 2.0, 1.0, 1.0)
+    # The profiles in their order, then `cbc` and `cohort`.
+    weights = (3.0, 1.2, 1.5, 2.5, 1.5, 1.2, 0.5)
 
     def measure(self, background: Sequence[Excerpt], context: Context) -> Measure:
         background = [shortened([text], LONGEST_SIDE)[0] for text in background]
@@ -60,7 +72,18 @@ class Ensemble(Verifier):
             problems = [problem.within(LONGEST_SIDE) for problem in problems]
             sides = Sides.of(problems, longest=None)
             symbols = in_units(sides.texts)
-            columns = [profile.similarities(symbols[units], sides, cohorts) for units, profile in profiles]
+            pairs = np.column_stack([sides.known, sides.questioned])
+            tasks = [(profile, symbols[units], pairs, cohorts) for units, profile in profiles]
+            columns = context.engine.map(_similarities, tasks)
             return np.column_stack([*columns, *(measure(problems, cohorts) for measure in compressing)])
 
         return scores
+
+
+def _similarities(task: tuple[Profiles, list[str], Array, Mask]) -> Array:
+    # SciPy's BLAS must be loaded to be limited. On one thread, its sums come out alike at any --jobs.
+    import scipy.linalg  # noqa: F401
+
+    profiles, texts, pairs, cohorts = task
+    with threadpool_limits(1):
+        return profiles.similarities(texts, pairs, cohorts)

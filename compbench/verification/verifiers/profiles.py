@@ -2,21 +2,24 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from compbench.attribution.baselines.features import Ngrams, Vocabulary, unit_rows
 from compbench.verification.training import Mask
-from compbench.verification.verifiers.interface import SMALLEST_COHORT, Array, Sides
+from compbench.verification.verifiers.interface import SMALLEST_COHORT, Array
 
-FEATURES = 6000
-# A feature is divided by this power of its spread, damped by this share of the mean spread.
+FEATURES = 8000
+# A feature's weight is this power of its consistency over its spread, damped by a share of the mean spread.
 _POWER, _DAMPING = 0.7, 0.1
 # What a feature is worth though no author of the cohort is consistent in it.
-_LEAST_CONSISTENCY = 0.03
-_RIDGE = 0.3
+_LEAST_CONSISTENCY = 0.06
+_RIDGE = 0.15
+# A text near many of the cohort is near anything, so this share of its nearness to so many is taken off.
+_HUB_SHARE, _NEIGHBOURS = 0.5, 25
 # Large enough to leave each author's mean free, so that only differences within an author are discounted.
 _AUTHOR_VARIANCE = 100
 
@@ -28,26 +31,34 @@ class Profiles:
         self._vocabulary = Vocabulary(kind, background, FEATURES, min_texts=min(3, len(background)))
         self._background, self._authors = self._roots(background), authors
 
-    def similarities(self, symbols: Sequence[str], sides: Sides, cohorts: Mask) -> Array:
-        """A cosine for each problem. `symbols` are those of `sides.texts`."""
-        roots = self._roots(symbols)
+    def similarities(self, texts: Sequence[str], pairs: NDArray[np.intp], cohorts: Mask) -> Array:
+        """One for each pair of indices into `texts`, in its own cohort."""
+        roots = self._roots(texts)
         sharing = defaultdict(list)
         for row, cohort in enumerate(cohorts):
             if cohort.sum() >= SMALLEST_COHORT:
                 sharing[cohort.tobytes()].append(row)
-        cosines = np.full(len(cohorts), np.nan)
+        scores = np.full(len(cohorts), np.nan)
         for rows in sharing.values():
             space = Space(self._background[cohorts[rows[0]]], self._authors[cohorts[rows[0]]])
             # A text at a time, so that no other problem can change even the last bits of a sum.
             placed = lru_cache(512)(lambda side, space=space: space.place(roots[side]))
-            cosines[rows] = [cosine(placed(sides.known[row]), placed(sides.questioned[row])) for row in rows]
-        return cosines
+            scores[rows] = [similarity(placed(one), placed(other)) for one, other in pairs[rows]]
+        return scores
 
     def _roots(self, texts: Sequence[str]) -> Array:
         """Square roots of relative frequencies, whose noise is alike for common and rare n-grams."""
         counts = self._vocabulary.counts(texts).toarray()
         counts /= np.maximum([len(text) for text in texts], 1).astype(np.float32)[:, None]
         return np.asarray(np.sqrt(counts, out=counts))
+
+
+class Placed(NamedTuple):
+    scaled: Array
+    #: Its coordinates along the discounted directions, and the length that it has without them.
+    discounted: Array
+    length: float
+    nearness: float
 
 
 class Space:
@@ -67,23 +78,28 @@ class Space:
         spread = np.sqrt(variance)
         consistency = np.maximum(_covariance_within_authors(centred, authors) / variance, 0)
         damped = spread + _DAMPING * spread.sum() / max(len(spread), 1)
-        self._scale = (np.sqrt(consistency + _LEAST_CONSISTENCY) / damped**_POWER).astype(np.float32)
+        self._scale = (((consistency + _LEAST_CONSISTENCY) / damped) ** _POWER).astype(np.float32)
         self._cohort = unit_rows(centred * self._scale)
-        kernel = self._cohort @ self._cohort.T + _AUTHOR_VARIANCE * (authors[:, None] == authors)
-        self._factor = cholesky(kernel + _RIDGE * np.eye(len(kernel)), lower=True, check_finite=False)
+        self._kernel = (self._cohort @ self._cohort.T).astype(np.float64)
+        penalties = _AUTHOR_VARIANCE * (authors[:, None] == authors) + _RIDGE * np.eye(len(authors))
+        self._factor = cholesky(self._kernel + penalties, lower=True, check_finite=False)
 
-    def place(self, profile: Array) -> tuple[Array, Array]:
-        """The scaled profile, and its coordinates along the discounted directions."""
+    def place(self, profile: Array) -> Placed:
         from scipy.linalg import solve_triangular
 
+        solve = partial(solve_triangular, self._factor, lower=True, check_finite=False)
         scaled = unit_rows(((profile - self._mean) * self._scale)[None])[0]
-        return scaled, solve_triangular(self._factor, self._cohort @ scaled, lower=True, check_finite=False)
+        products = self._cohort @ scaled
+        discounted = solve(products)
+        length = np.sqrt(max(1 - discounted @ discounted, 1e-6))
+        to_cohort = products - self._kernel @ solve(discounted, trans="T")
+        return Placed(scaled, discounted, length, np.sort(to_cohort)[-_NEIGHBOURS:].mean() / length)
 
 
-def cosine(one: tuple[Array, Array], other: tuple[Array, Array]) -> float:
-    """Of two placed profiles, without their discounted parts."""
-    product = one[0] @ other[0] - one[1] @ other[1]
-    return float(product / np.sqrt(max((1 - one[1] @ one[1]) * (1 - other[1] @ other[1]), 1e-12)))
+def similarity(one: Placed, other: Placed) -> float:
+    """The cosine without the discounted directions, less a share of how near both are to the cohort."""
+    cosine = (one.scaled @ other.scaled - one.discounted @ other.discounted) / (one.length * other.length)
+    return float(cosine - _HUB_SHARE * (one.nearness + other.nearness) / 2)
 
 
 def _covariance_within_authors(centred: Array, authors: NDArray[np.intp]) -> Array:
