@@ -3,33 +3,27 @@
 from __future__ import annotations
 
 import json
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from compbench.api.report import Location, Say
 from compbench.api.result import Report, frame
 from compbench.api.run_settings import saved_path
-from compbench.attribution.answers import Answer, answer
-from compbench.attribution.answers import rolling as roll
+from compbench.api.saving import finish
+from compbench.attribution.answers import Answer, answers
 from compbench.attribution.baselines import Baseline
-from compbench.attribution.confidence import NONE_OF_THESE
 from compbench.attribution.material import Preparation
-from compbench.attribution.measures import usual_length
 from compbench.attribution.methods import check_measure, one_method
-from compbench.attribution.model import LONGEST_VALIDATED, Model, units_for
-from compbench.attribution.strangeness import Strangeness
+from compbench.attribution.model import Model, units_for
 from compbench.attribution.trials import Material
 from compbench.corpus import Reading, read_corpus, read_texts
-from compbench.corpus.notes import some
 from compbench.engine import Engine
 from compbench.errors import CompbenchError
 from compbench.plugin.registry import PluginFiles, Registry, Wanted
 from compbench.reports.attribution import EVIDENCE, attribution_page, printed
-from compbench.reports.html import render
-from compbench.storage.folder import REPORT, ResultFolder
+from compbench.storage.folder import ResultFolder
 from compbench.storage.tables import table_csv
 
 if TYPE_CHECKING:
@@ -101,12 +95,11 @@ def attribute(
         for sentence in notes:
             say(sentence)
 
-        @lru_cache(maxsize=2)
-        def model(excluded: frozenset[int], length: int) -> Model:
-            return Model(scorer, measure, material.without(excluded), length, engine, seed)
+        def model_of(known: Material, length: int) -> Model:
+            return Model(scorer, measure, known, length, engine, seed)
 
         found = sorted(
-            _answers(material, model, window if rolling else None, engine), key=lambda each: each.document
+            answers(material, model_of, window if rolling else None, engine), key=lambda each: each.document
         )
 
     folder.write("answers.csv", table_csv(_answer_rows(found)))
@@ -126,43 +119,10 @@ def attribute(
         "group_by": group_by,
         "language": language,
     }
-    record = {"settings": settings, "corpus": corpus.summary, "notes": notes}
-    folder.record(record, finished=False)
-    page = attribution_page(folder.path)
-    folder.write(REPORT, render(page))
-    folder.record(record)
+    page = finish(folder, corpus, {"settings": settings, "notes": notes}, attribution_page)
     for item in (*printed(found), "", folder.summary()):
         say(item)
     return Attribution(page, folder.path, found)
-
-
-def _answers(material: Material, model: Any, window: int | None, engine: Engine) -> Iterator[Answer]:
-    """Texts that need the same model are taken together, though each is scored by itself."""
-    alike = defaultdict(list)
-    for index in range(material.known, len(material.documents)):
-        length = min(LONGEST_VALIDATED, usual_length(len(material.symbols[index])))
-        alike[frozenset(material.related(index)), length].append(index)
-    strangeness = Strangeness([document.text for document in material.documents[: material.known]], engine)
-    for (excluded, length), indices in alike.items():
-        left_out = some(sorted(material.documents[index].id for index in excluded))
-        if len(material.without(excluded).candidates) < 2:
-            raise CompbenchError(
-                f"Without {left_out}, which {material.documents[indices[0]].id} duplicates or shares a group "
-                "with, fewer than two authors have a known text."
-            )
-        for index in indices:
-            document, symbols = material.documents[index], material.symbols[index]
-            found = answer(model(excluded, length), document, symbols, engine)
-            if excluded:
-                found.notes.append(
-                    f"Left out of the known texts, as a copy of it or one of its group: {left_out}."
-                )
-            if strangeness.is_strange(document.text):
-                found.verdict = NONE_OF_THESE
-                found.notes.append("It is unlike every known text: another language, script or kind of file?")
-            if window:
-                found.windows = roll(model(excluded, window), found, symbols, window, engine)
-            yield found
 
 
 def _answer_rows(found: Sequence[Answer]) -> Iterator[dict[str, Any]]:

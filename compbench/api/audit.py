@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from compbench.api.diagnosis import announce, finish
 from compbench.api.report import Say
-from compbench.api.result import Report
+from compbench.api.result import Report, frame
+from compbench.api.saving import finish
 from compbench.corpus import Reading, read_texts
 from compbench.corpus.demo import demo_corpus
 from compbench.diagnostics.audit import Audit, audit_compressor, samples_of
@@ -40,9 +40,7 @@ class AuditResult(Report):
     @cached_property
     def table(self) -> pd.DataFrame:
         """The columns of audit.csv."""
-        import pandas as pd
-
-        return pd.DataFrame(self.audits)
+        return frame(self.audits)
 
 
 def audit(
@@ -83,7 +81,8 @@ def audit(
         raise CompbenchError("Name at least one compressor to audit.")
     folder = ResultFolder(out, "audit")
     texts = demo_corpus() if corpus is None else read_texts(corpus, reading)
-    announce(texts, say)
+    for sentence in (texts.description, *texts.notes):
+        say(sentence)
     audits = []
     with Engine(jobs, not no_cache, scheduler, timeout) as engine:
         samples = samples_of(texts, units, language, engine)

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from compbench.api.diagnosis import announce, finish
 from compbench.api.progress import OnProgress, Progress
 from compbench.api.report import Say
-from compbench.api.result import Report
+from compbench.api.result import Report, frame
+from compbench.api.saving import finish
 from compbench.attribution.baselines import BASELINES, Baseline
 from compbench.attribution.material import Preparation
 from compbench.attribution.trials import Span
@@ -53,10 +53,8 @@ class DistancesResult(Report):
 
     @cached_property
     def matrix(self) -> pd.DataFrame:
-        import pandas as pd
-
         rows, columns, values = read_matrix(self.path / MATRIX)
-        return pd.DataFrame(values, rows, columns).rename_axis("document")
+        return frame(values, index=rows, columns=columns).rename_axis("document")
 
 
 def distances(
@@ -95,7 +93,8 @@ def distances(
         raise CompbenchError(f"--size must be 1 or more, not {size}.")
     folder = ResultFolder(out, "distances")
     texts = read_texts(corpus, reading)
-    announce(texts, say)
+    for sentence in (texts.description, *texts.notes):
+        say(sentence)
     if not 2 <= len(texts.documents) <= MOST_DOCUMENTS:
         raise CompbenchError(
             f"Distances need from 2 to {MOST_DOCUMENTS:,} documents, not {len(texts.documents):,}."

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import asdict, fields, replace
 from typing import Any
 
-from compbench.api.diagnosis import finish
 from compbench.api.report import Say
 from compbench.api.result import Report
+from compbench.api.saving import finish
 from compbench.corpus import Reading, read_texts
 from compbench.diagnostics.inspection import Copy, inspect_corpus
 from compbench.reports.inspection import inspection_page, printed

@@ -1,26 +1,27 @@
-"""What `attribute` says of one questioned text. It depends on that text and the known ones alone."""
+"""What `attribute` says of each questioned text. It depends on that text and the known ones alone."""
 
-import math
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
 from typing import NamedTuple
 
-import numpy as np
-
 from compbench.attribution.confidence import NONE_OF_THESE, UNDECIDED, Confidence
-from compbench.attribution.measures import Scores
-from compbench.attribution.model import Model
+from compbench.attribution.evidence import Evidence, Window, gather_evidence, moving_window
+from compbench.attribution.measures import Scores, usual_length
+from compbench.attribution.model import LONGEST_VALIDATED, Model
+from compbench.attribution.strangeness import strange_texts
+from compbench.attribution.trials import Material
 from compbench.corpus import Document
+from compbench.corpus.notes import some
 from compbench.engine import Engine
+from compbench.errors import CompbenchError
 from compbench.stats.inference import cluster, mean_interval
 from compbench.stats.ranks import closest
 
 #: Fewer symbols than this get no verdict.
 SHORTEST = 100
-_SHORTEST_PASSAGE = 400
-_MOST_PASSAGES = 150
-_STEPS_A_WINDOW = 4
-_MOST_WINDOWS = 2000
+#: Evidence is gathered for this many texts, the first by name. The rest get their answers alone.
+MOST_EXPLAINED = 50
 
 
 class Reliability(NamedTuple):
@@ -40,99 +41,86 @@ class Reliability(NamedTuple):
     none_if_absent: float | None
 
 
-class Window(NamedTuple):
-    start: int
-    stop: int
-    #: In the order of `Answer.candidates`.
-    probabilities: list[float]
-
-
 @dataclass
 class Answer:
     document: str
-    text: str
     verdict: str
     #: Closest first.
     candidates: list[str]
     probabilities: list[float]
     scores: list[float]
     reliability: Reliability | None
-    #: (start, stop, weight) in characters of the text; positive for the closest against the second.
-    passages: list[tuple[int, int, float]]
-    features: list[tuple[str, float]]
+    evidence: Evidence | None = None
     windows: list[Window] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
 
-def answer(model: Model, document: Document, symbols: str, engine: Engine) -> Answer:
-    names, confidence = model.material.candidates, model.confidence(engine)
-    passages = _passages(symbols)
-    scores = model.scores([symbols, *(symbols[start:stop] for start, stop in passages)], engine)
-    whole = scores[:1]
-    best = int(closest(whole, model.seed, [int(document.digest[:16], 16)], names)[0])
-    order = sorted(range(len(names)), key=lambda candidate: (candidate != best, whole[0, candidate]))
-    margins = scores[1:, order[1]] - scores[1:, best]
+def answers(
+    material: Material, model_of: Callable[[Material, int], Model], window: int | None, engine: Engine
+) -> Iterator[Answer]:
+    """Texts that need the same model, having the same length and copies, are scored in one go."""
+    documents, symbols = material.documents, material.symbols
+    questioned = sorted(range(material.known, len(documents)), key=lambda index: documents[index].id)
+    texts = [document.text for document in documents]
+    strange = {
+        questioned[at]
+        for at in strange_texts(texts[: material.known], [texts[index] for index in questioned], engine)
+    }
+    alike: dict[frozenset[int], dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for index in questioned:
+        length = min(LONGEST_VALIDATED, usual_length(len(symbols[index])))
+        alike[frozenset(material.related(index))][length].append(index)
 
+    for excluded, by_length in alike.items():
+        known, left_out = material.without(excluded), some(sorted(documents[index].id for index in excluded))
+        if len(known.candidates) < 2:
+            raise CompbenchError(
+                f"Without {left_out}, which a questioned text copies or shares a group with, "
+                "fewer than two authors have a known text."
+            )
+        rolling = model_of(known, window) if window else None
+        for length, indices in by_length.items():
+            model = rolling if rolling and length == window else model_of(known, length)
+            reliability = _reliability(model, model.confidence(engine))
+            for index, scores in zip(
+                indices, model.scores([symbols[index] for index in indices], engine), strict=True
+            ):
+                found = _answer(model, documents[index], scores, reliability, engine)
+                if len(symbols[index]) < SHORTEST:
+                    found.verdict = UNDECIDED
+                    found.notes.append(f"With {len(symbols[index])} symbols, it is too short for a verdict.")
+                elif index in strange:
+                    found.verdict = NONE_OF_THESE
+                    found.notes.append("It is unlike every known text: another language or kind of file?")
+                if excluded:
+                    found.notes.append(f"Left out of the known texts, as a copy or of its group: {left_out}.")
+                if index in questioned[:MOST_EXPLAINED]:
+                    found.evidence = gather_evidence(
+                        model, documents[index], symbols[index], found.candidates, engine
+                    )
+                if rolling and window:
+                    found.windows = moving_window(rolling, symbols[index], window, found.candidates, engine)
+                yield found
+
+
+def _answer(
+    model: Model, document: Document, scores: Scores, reliability: Reliability | None, engine: Engine
+) -> Answer:
+    names, confidence, row = model.material.candidates, model.confidence(engine), scores[None]
+    best = int(closest(row, model.seed, [int(document.digest[:16], 16)], names)[0])
+    order = sorted(range(len(names)), key=lambda candidate: (candidate != best, scores[candidate]))
     verdict = (
-        names[best]
-        if confidence.sure(whole)[0]
-        else NONE_OF_THESE
-        if confidence.absent(whole)[0]
-        else UNDECIDED
+        NONE_OF_THESE if confidence.absent(row)[0] else names[best] if confidence.sure(row)[0] else UNDECIDED
     )
-    notes = []
-    if len(symbols) < SHORTEST:
-        verdict = UNDECIDED
-        notes.append(f"With {len(symbols)} symbols, it is too short for a verdict.")
-    if not confidence.documents:
-        notes.append(
-            "No author has two known texts, so the probabilities could not be learned, and are all equal."
+    probabilities = confidence.probabilities(row)[0, order].tolist()
+    found = Answer(
+        document.id, verdict, [names[at] for at in order], probabilities, scores[order].tolist(), reliability
+    )
+    if reliability is None:
+        found.notes.append(
+            "No author has two known texts to learn probabilities from, so they are all equal."
         )
-    # Where the symbols are the text's own characters, they are shown, so that the shading falls exactly.
-    text = document.text if model.material.units in ("pos", "tags") else symbols
-    return Answer(
-        document.id,
-        text,
-        verdict,
-        [names[candidate] for candidate in order],
-        confidence.probabilities(whole)[0, order].tolist(),
-        whole[0, order].tolist(),
-        _reliability(model, confidence),
-        [
-            (*_scaled(span, text, symbols), float(margin))
-            for span, margin in zip(passages, margins, strict=True)
-        ],
-        [(name, float(weight)) for name, weight in model.features(symbols, best, order[1], engine)],
-        notes=notes,
-    )
-
-
-def rolling(model: Model, found: Answer, symbols: str, size: int, engine: Engine) -> list[Window]:
-    """A moving window's probabilities."""
-    room = max(0, len(symbols) - size)
-    count = min(_MOST_WINDOWS, math.ceil(room * _STEPS_A_WINDOW / size) + 1)
-    spans = [
-        (start, min(start + size, len(symbols))) for start in np.linspace(0, room, count).astype(int).tolist()
-    ]
-    scores = model.scores([symbols[start:stop] for start, stop in spans], engine)
-    order = [model.material.candidates.index(name) for name in found.candidates]
-    rows = model.confidence(engine).probabilities(scores)[:, order].tolist()
-    return [Window(*_scaled(span, found.text, symbols), row) for span, row in zip(spans, rows, strict=True)]
-
-
-def _passages(symbols: str) -> list[tuple[int, int]]:
-    """Equal parts, each begun at a sentence or a word where one is near."""
-    count = max(1, min(_MOST_PASSAGES, len(symbols) // _SHORTEST_PASSAGE))
-    starts = [0]
-    for part in range(1, count):
-        at = len(symbols) * part // count
-        breaks = (symbols.find(mark, at, at + _SHORTEST_PASSAGE // 2) for mark in (". ", "\n", " "))
-        starts.append(next((found + 1 for found in breaks if found >= 0), at))
-    return list(pairwise([*starts, len(symbols)]))
-
-
-def _scaled(span: tuple[int, int], text: str, symbols: str) -> tuple[int, int]:
-    return span[0] * len(text) // len(symbols), span[1] * len(text) // len(symbols)
+    return found
 
 
 def _reliability(model: Model, confidence: Confidence) -> Reliability | None:

@@ -97,7 +97,8 @@ class Model:
 
     def _cross_validated(self, engine: Engine) -> HeldOut:
         material = self.material
-        if not (probed := len(probed_documents(material))):
+        probed = len(documents := probed_documents(material))
+        if len({material.clusters[index] for index in documents}) < 2:
             return HeldOut(
                 np.empty((0, len(material.candidates))), np.empty(0, np.intp), np.empty(0, np.intp)
             )

@@ -40,7 +40,7 @@ class Protocol:
             ]
         if not any(split.probes for split in splits):
             raise CompbenchError(
-                "There is nothing to test: no author has a second text (or a second group) to hold out. "
+                "There is nothing to test: no author has a second, unrelated text to hold out. "
                 "Add texts, or give the test texts with --test."
             )
         return [split for split in splits if split.probes]
@@ -75,6 +75,8 @@ class Protocol:
         members = defaultdict(list)
         for index in probed_documents(material):
             members[material.clusters[index]].append(index)
+        if len(members) == 1:
+            return []
         folds: list[list[int]] = [[] for _ in range(min(self.folds, len(members)))]
         placed: Counter[tuple[int, int]] = Counter()
         for cluster in sorted(

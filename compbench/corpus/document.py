@@ -57,5 +57,7 @@ class Corpus:
 
     @property
     def description(self) -> str:
-        sizes = "{authors:,} authors, {documents:,} documents, {characters:,} characters"
-        return f"Read {self.name}: {sizes.format_map(self.summary)}."
+        counts = {"author": len(self.authors), "document": len(self.documents)}
+        counts["character"] = self.summary["characters"]
+        sizes = (f"{count:,} {noun}{'s' * (count > 1)}" for noun, count in counts.items() if count)
+        return f"Read {self.name}: {', '.join(sizes)}."

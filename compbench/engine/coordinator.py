@@ -46,6 +46,11 @@ class _Known:
     key: str
     pace: Pace | MethodFailed | None = None
 
+    @property
+    def pace_key(self) -> str:
+        # Kept for an hour only, since it may have been timed on a busy machine.
+        return key_of("pace", self.key, str(time.time() // 3600))
+
 
 class Engine:
     """Prices pairs exactly, on every core or on a cluster. Use it in a `with` block."""
@@ -124,6 +129,12 @@ class Engine:
         """Changes with anything that could change the compressor's costs."""
         return self._about(compressor).key
 
+    def warm_up(self, compressors: Iterable[Compressor]) -> None:
+        """Let local workers load our own models' kernels while the caller reads its corpus."""
+        ours = [each for each in compressors if type(each).__module__.startswith("compbench_compressors.")]
+        if (models := [each for each in ours if offers(each, "load")]) and self._executor is self._local:
+            self._local.start(self._pace_call(models[0]))
+
     def try_out(self, compressors: Iterable[Compressor]) -> None:
         """Give each compressor its short trial, side by side. A failure is raised when it is next used."""
         untried, calls = [], []
@@ -132,19 +143,16 @@ class Engine:
                 known = self._about(compressor)
             except MethodFailed:
                 continue
-            if known.pace is None and (stored := self.cache.get(key_of("pace", known.key))):
+            if known.pace is None and (stored := self.cache.get(known.pace_key)):
                 known.pace = Pace(*json.loads(stored))
             if known.pace is None and known not in untried:
                 untried.append(known)
-                call = Call(
-                    pace_task, [sample(compressor)], (known.shipped,), self.timeout, _is_lean(compressor)
-                )
-                calls.append(call)
+                calls.append(self._pace_call(compressor))
         with closing(self._executor.run(calls, self._executor.capacity(GiB))) as outcomes:
             for index, outcome in outcomes:
                 untried[index].pace = outcome.failure or outcome.value
                 if not outcome.failure:
-                    self.cache.put(key_of("pace", untried[index].key), json.dumps(outcome.value).encode())
+                    self.cache.put(untried[index].pace_key, json.dumps(outcome.value).encode())
 
     def pace(self, compressor: Compressor) -> Pace:
         known = self._about(compressor)
@@ -202,6 +210,10 @@ class Engine:
             code = b"" if shipped.identity[1] else shipped.pickled
             self._known[name] = _Known(shipped, key_of(compressor.spec, *shipped.identity, code))
         return self._known[name]
+
+    def _pace_call(self, compressor: Compressor) -> Call:
+        shipped = self._about(compressor).shipped
+        return Call(pace_task, [sample(compressor)], (shipped,), self.timeout, _is_lean(compressor))
 
     def _plan(self, compressor: Compressor, pairs: Pairs, jobs: list[Job]) -> tuple[list[Task], int]:
         longest = max((int(pairs.lengths[list(job.reference)].sum()) for job in jobs), default=0)

@@ -22,6 +22,7 @@ from compbench.engine.worker import Outcome
 from compbench.errors import MethodFailed
 
 _POLL_SECONDS = 0.2
+_MOST_STARTED_EARLY = 2
 # Workers together may plan on this share of the memory that is free, and are stopped near the end of it.
 _MEMORY_SHARE = 0.8
 _MEMORY_RESERVE = 256 << 20
@@ -84,6 +85,12 @@ class LocalExecutor:
 
     def capacity(self, memory_each: int) -> int:
         return max(1, min(self.jobs, int(free_memory() * _MEMORY_SHARE) // memory_each))
+
+    def start(self, call: Call) -> None:
+        """Start workers on a trusted call whose outcome is not needed. Their next calls wait behind it."""
+        for _ in range(min(self.jobs, _MOST_STARTED_EARLY)):
+            self._idle[call.lean].append(early := _Worker(call.lean))
+            early.submit(call)
 
     def run(self, calls: Sequence[Call], at_once: int) -> Generator[tuple[int, Outcome]]:
         waiting = deque(enumerate(calls))

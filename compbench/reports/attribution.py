@@ -8,8 +8,9 @@ from pathlib import Path
 import numpy as np
 from rich.console import RenderableType
 
-from compbench.attribution.answers import Answer, Reliability, Window
+from compbench.attribution.answers import MOST_EXPLAINED, Answer, Reliability
 from compbench.attribution.confidence import NONE_OF_THESE, SURE, UNDECIDED
+from compbench.attribution.evidence import Evidence, Window
 from compbench.errors import CompbenchError
 from compbench.reports.charts import Axis, Plot, Series
 from compbench.reports.page import Block, Cell, Items, Number, Page, Section, Table, number
@@ -21,7 +22,6 @@ from compbench.storage.folder import read_record
 EVIDENCE = "evidence.json"
 
 # Past these, the rest is in the CSV files.
-_MOST_DETAILED = 50
 _MOST_PRINTED = 3
 _MOST_CANDIDATES = 10
 _MOST_CURVES = 6
@@ -37,22 +37,18 @@ def attribution_page(folder: Path) -> Page:
         _sentence(found[0]) if len(found) == 1 else _tally(found),
         [
             Section("Verdicts", summary),
-            *(Section(each.document, list(_details(each))) for each in found[:_MOST_DETAILED]),
+            *(Section(each.document, list(_details(each))) for each in found[:MOST_EXPLAINED]),
             Section("Corpus and settings", [Items([*record["notes"], settings])]),
         ],
-        [f"{each.document}: {note}" for each in found[:_MOST_DETAILED] for note in each.notes],
+        [f"{each.document}: {note}" for each in found[:MOST_EXPLAINED] for note in each.notes],
     )
 
 
 def printed(found: Sequence[Answer]) -> Iterator[RenderableType]:
     for each in found if len(found) <= _MOST_PRINTED else ():
         yield from ("", _sentence(each), rich_table(_candidates(each, 5)))
-        for name, sign in zip(each.candidates, (1, -1), strict=False):
-            if features := [repr(feature) for feature, weight in each.features if weight * sign > 0][:8]:
-                yield f"Features for {name}: {', '.join(features)}"
-            start, stop, weight = max(each.passages, key=lambda passage: passage[2] * sign)
-            if weight * sign > 0:
-                yield f"Strongest passage for {name}: {_excerpt(each.text[start:stop])}"
+        if each.evidence:
+            yield from _evidence_lines(each.evidence, each.candidates)
         if each.windows:
             yield rich_table(_stretches(each))
     yield from ("", rich_table(_summary(found)))
@@ -60,11 +56,21 @@ def printed(found: Sequence[Answer]) -> Iterator[RenderableType]:
     yield from dict.fromkeys(_reliability(each.reliability) for each in found)
 
 
+def _evidence_lines(evidence: Evidence, candidates: Sequence[str]) -> Iterator[str]:
+    for name, sign in zip(candidates, (1, -1), strict=False):
+        if features := [repr(feature) for feature, weight in evidence.features if weight * sign > 0][:8]:
+            yield f"Features for {name}: {', '.join(features)}"
+        start, stop, weight = max(evidence.passages, key=lambda passage: passage[2] * sign)
+        if weight * sign > 0:
+            yield f"Strongest passage for {name}: {_excerpt(evidence.text[start:stop])}"
+
+
 def _load(folder: Path) -> list[Answer]:
     try:
         found = [Answer(**saved) for saved in json.loads((folder / EVIDENCE).read_bytes())]
         for each in found:
             each.reliability = each.reliability and Reliability(*each.reliability)
+            each.evidence = each.evidence and Evidence(*each.evidence)
             each.windows = [Window(*window) for window in each.windows]
     except (OSError, ValueError, TypeError) as error:
         raise CompbenchError(f"{folder / EVIDENCE} is missing or damaged: {error}") from error
@@ -144,13 +150,16 @@ def _details(each: Answer) -> Iterator[Block]:
     yield _candidates(each, _MOST_CANDIDATES)
     if each.windows:
         yield from (_rolling_plot(each), _stretches(each))
-    if each.features:
+    if each.evidence is None:
+        return
+    text, passages, features = each.evidence
+    if features:
         rows = [
             [repr(name), best if weight > 0 else second, number(abs(weight), ".3g")]
-            for name, weight in each.features
+            for name, weight in features
         ]
         yield Table(f"Features that weigh most in {each.document}", ["feature", "speaks for", "weight"], rows)
-    strongest = sorted(each.passages, key=lambda passage: -abs(passage[2]))[:5]
+    strongest = sorted(passages, key=lambda passage: -abs(passage[2]))[:5]
     yield Table(
         f"Passages that weigh most in {each.document}",
         ["from", "speaks for", "weight", "passage"],
@@ -159,12 +168,12 @@ def _details(each: Answer) -> Iterator[Block]:
                 start,
                 best if weight > 0 else second,
                 number(abs(weight), ".3g"),
-                _excerpt(each.text[start:stop]),
+                _excerpt(text[start:stop]),
             ]
             for start, stop, weight in strongest
         ],
     )
-    yield Shaded("The text, shaded by evidence", each.text, each.passages, f"for {best}", f"for {second}")
+    yield Shaded("The text, shaded by evidence", text, passages, f"for {best}", f"for {second}")
 
 
 def _rolling_plot(each: Answer) -> Plot:
