@@ -1,19 +1,19 @@
 """Whether a background is like the texts that it is meant to judge."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from compbench.attribution.baselines.features import Ngrams, Vocabulary
 from compbench.verification.problems import Problem
 from compbench.verification.training import Mask, Training
-from compbench.verification.verifiers.interface import Array, Sides
+from compbench.verification.verifiers.interface import SMALLEST_COHORT, Array, Sides
 
 _FEATURES, _PROBLEMS = 500, 200
-#: A problem is unlike the background if its texts are further out than in this share of the training's.
-_USUAL_SHARE = 0.98
-# The spread is measured on the training's own texts, which makes any others look a little further out.
-_MARGIN, _MARGIN_TEXTS = 1.1, 10
+#: A problem is unlike the background if it lies further out than this share of the training's do.
+_USUAL_SHARE = 0.95
+# Few authors show little of the genre's range, so the limit is widened by this many over their number.
+_UNSEEN_AUTHORS = 6
 
 
 def unlike_background(problems: Sequence[Problem], training: Training) -> Mask:
@@ -21,22 +21,26 @@ def unlike_background(problems: Sequence[Problem], training: Training) -> Mask:
 
     What such texts have in common passes for the marks of one author.
     """
-    background = [" ".join(text.text.split()) for text in training.background]
-    vocabulary = Vocabulary(Ngrams(str, 3), background, _FEATURES)
+    background = [text.text for text in training.background]
+    vocabulary = Vocabulary(Ngrams(lambda text: " ".join(text.split()), 3), background, _FEATURES)
 
     def roots(texts: Sequence[str]) -> Array:
         return np.asarray(np.sqrt(vocabulary.counts(texts).toarray() / [[len(text) + 1] for text in texts]))
 
-    usual = roots(background)
-    mean, variance = usual.mean(axis=0), usual.var(axis=0) + 1e-9
-
-    def distances(some: Sequence[Problem]) -> Array:
+    def distances(some: Sequence[Problem]) -> Iterator[float]:
         sides = Sides.of(some)
-        texts = [" ".join(text.text.split()) for text in sides.texts]
-        # By chance alone, a root of a frequency has this variance.
-        noise = 1 / (4 * np.array([[len(text) + 1] for text in texts]))
-        apart = (((roots(texts) - mean) ** 2 - noise) / variance).mean(axis=1)
-        return np.asarray(np.minimum(apart[sides.known], apart[sides.questioned]))
+        own = roots([text.text for text in sides.texts])
+        # By chance alone, the root of a frequency has this variance.
+        noise = np.array([[1 / (4 * len(text.text) + 4)] for text in sides.texts])
+        for problem, *pair in zip(some, sides.known, sides.questioned, strict=True):
+            cohort = others[training.allowance(problem).cohort]
+            if len(cohort) < SMALLEST_COHORT:
+                yield 0.0
+            else:
+                apart = (own[pair] - cohort.mean(axis=0)) ** 2 / (cohort.var(axis=0) + noise[pair])
+                yield apart.mean(axis=1).min()
 
-    limit = np.quantile(distances(training.problems[:_PROBLEMS]), _USUAL_SHARE)
-    return np.asarray(distances(problems) > limit * _MARGIN + _MARGIN_TEXTS / len(background))
+    others, authors = roots(background), {text.author for text in training.background}
+    usual = np.quantile(list(distances(training.problems[:_PROBLEMS])), _USUAL_SHARE)
+    limit = usual * (1 + _UNSEEN_AUTHORS / len(authors))
+    return np.array([distance > limit for distance in distances([problem.blind() for problem in problems])])

@@ -34,7 +34,7 @@ def by_author(texts: Iterable[Excerpt]) -> list[list[Excerpt]]:
 def short_texts(documents: Iterable[Excerpt], size: int, count: int, seed: int) -> list[Excerpt]:
     """Up to `count` texts of each author, which do not overlap and come from as many documents as can be."""
     texts = []
-    for owned in by_author(shuffled(documents, seed, lambda text: text.digest + text.author)):
+    for owned in by_author(shuffled(documents, seed, lambda text: text.digest)):
         # Documents that are long enough come first.
         owned = sorted(owned, key=lambda text: len(text.text) < size)[:count]
         room = in_turn([[text] * min(count, len(text.text) // size or 1) for text in owned])[:count]

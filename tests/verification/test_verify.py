@@ -1,0 +1,92 @@
+import json
+
+import pytest
+
+import compbench
+from compbench.errors import CompbenchError
+
+QUICK = {"verifier": "cbc:compressor=zlib", "jobs": 1}
+
+
+def finding(result):
+    return json.loads((result.path / "finding.json").read_text())
+
+
+def test_one_author_and_two(authors, prose):
+    known = prose("K", 0, 200)
+    same, other = (compbench.verify(known, prose(name, 1, 200), background=authors, **QUICK) for name in "KL")
+    assert same.probability > 0.8 and "support for one author" in same.sentence
+    assert other.probability < 0.3 and "support for different authors" in other.sentence
+    assert same.likelihood_ratio == pytest.approx(same.probability / (1 - same.probability))
+    # Eight authors with three documents each hold 24 same-author pairs.
+    assert same.likelihood_ratio <= finding(same)["bound"] == 24
+    assert same.error_rates["false_positive_rate"] < 0.2 and same.error_rates["false_negative_rate"] < 0.2
+
+
+def test_the_known_authors_passages_are_shaded_for_and_the_report_is_rebuilt(authors, prose):
+    own, foreign = prose("K", 1, 96), prose("L", 1, 96)
+    text = f"{own} <script> {foreign}"
+    result = compbench.verify(prose("K", 0, 200), text, background=authors, jobs=1)
+    passages = finding(result)["passages"]
+    assert "".join(passage for passage, _ in passages) == text
+    assert sum(w for passage, w in passages if passage.strip() in own) > 0
+    assert sum(w for passage, w in passages if passage.strip() in foreign) < 0
+    page = (result.path / "report.html").read_text()
+    assert "&lt;script&gt;" in page and "<table" in result._repr_html_()
+    compbench.report(result.path, out="again")
+    assert (result.path.parents[1] / "again/report.html").read_text() == page
+
+
+def test_the_background_is_cut_to_the_case_and_the_case_to_the_background(authors, prose):
+    result = compbench.verify(prose("K", 0, 5000), prose("K", 1, 100), background=authors, **QUICK)
+    known, questioned = finding(result)["lengths"]
+    assert 1000 < known < 3000 and questioned == len(prose("K", 1, 100))
+    assert "the most that the background matches" in (result.path / "report.html").read_text()
+
+
+def test_the_case_never_sits_in_its_own_background(authors, prose):
+    own = [prose("K", number, 200) for number in range(3)]
+    clean = compbench.verify(own[0], own[1], background=authors, **QUICK)
+    assert (
+        compbench.verify(own[0], own[1], background=authors | {"K": own}, **QUICK).probability
+        == clean.probability
+    )
+    assert compbench.verify(own[:2], own[1], background=authors, **QUICK).probability == clean.probability
+
+
+@pytest.mark.parametrize(
+    ("obstacle", "message"),
+    [
+        ("short", "too short"),
+        ("copy", "duplicates the known"),
+        ("few", "background is too small"),
+        ("foreign", "unlike the background"),
+        ("meaningless", "no better than chance"),
+    ],
+)
+def test_no_number_where_nothing_can_be_concluded(authors, prose, obstacle, message):
+    known, questioned = prose("K", 0, 200), prose("K", 1, 200)
+    anyone = {name: [prose("K", f"{name}{n}", 200) for n in range(3)] for name in authors}
+    known, questioned, background = {
+        "short": (known, questioned[:200], authors),
+        "copy": (known, known + " The end.", authors),
+        "few": (known, questioned, dict(list(authors.items())[:3])),
+        "foreign": (known[::-1], questioned[::-1], authors),
+        "meaningless": (known, questioned, anyone),
+    }[obstacle]
+    result = compbench.verify(known, questioned, background=background, **QUICK)
+    assert result.probability is None and result.likelihood_ratio is None
+    assert result.sentence.startswith("Cannot conclude") and message in result.sentence
+
+
+def test_the_command_without_a_background(cli, corpus_folder):
+    done = cli("verify", corpus_folder / "Ann", corpus_folder / "Bob/text0.txt")
+    assert done.returncode == 0 and "Cannot conclude" in done.stdout and "--background" in done.stdout
+    assert "%" not in done.stdout
+    missing = cli("verify", "no such file", corpus_folder / "Bob/text0.txt")
+    assert missing.returncode == 2 and "no such file" in missing.stderr
+
+
+def test_one_questioned_text_at_a_time(corpus_folder):
+    with pytest.raises(CompbenchError, match="one questioned text, and there are 3"):
+        compbench.verify(corpus_folder / "Ann", corpus_folder / "Bob")
