@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from importlib import metadata
 from typing import TYPE_CHECKING, Any
 
 from compbench.api.report import Say
-from compbench.api.result import Report
+from compbench.api.result import Report, frame
 from compbench.api.run_settings import Location, saved_path
 from compbench.cache import key_of
 from compbench.corpus import Reading, read_corpus
@@ -47,16 +47,16 @@ class RunVerifyResult(Report):
 
     @cached_property
     def verification(self) -> pd.DataFrame:
-        return _frame(map(self.results.record, self.results.outcomes), METRIC_COLUMNS)
+        return frame(list(map(self.results.record, self.results.outcomes)), columns=METRIC_COLUMNS)
 
     @cached_property
     def folds(self) -> pd.DataFrame:
-        return _frame(self.results.fold_records(), FOLD_COLUMNS)
+        return frame(list(self.results.fold_records()), columns=FOLD_COLUMNS)
 
     @cached_property
     def answers(self) -> pd.DataFrame:
         """The problems by id, with a column of answers for each verifier."""
-        problems = _frame(self.results.problems, list(self.results.problems[0])).set_index("id")
+        problems = frame(self.results.problems).set_index("id")
         same = problems["same"].map({"1": True, "0": False}).astype("boolean")
         given = {one.verifier: one.answers for one in self.results.outcomes if one.answers is not None}
         return problems.astype({"fold": int}).assign(same=same, **given)
@@ -163,8 +163,7 @@ def read_source(source: Any, reading: Reading, notes: list[str], truth: Location
             "--truth is for PAN's problems. The truth of pairs from a corpus is in its labels."
         )
     corpus = read_corpus(source, reading)
-    size = f"{counted(len(corpus.documents), 'document')} by {counted(len(corpus.authors), 'author')}"
-    notes += [f"Read {corpus.name}: {size}.", *corpus.notes]
+    notes += [corpus.description, *corpus.notes]
     return corpus
 
 
@@ -189,9 +188,3 @@ def _outcome(selected: Selected, plan: Plan, context: Context) -> Outcome:
 def _fingerprint(plan: Plan) -> str:
     learned = [problem for split in plan.splits for problem in split.training.problems]
     return key_of(*sorted(f"{problem.key} {problem.same}" for problem in (*plan.problems, *learned)))[:16]
-
-
-def _frame(records: Iterable[dict[str, Any]], columns: Sequence[str]) -> pd.DataFrame:
-    import pandas as pd
-
-    return pd.DataFrame(list(records), columns=list(columns))

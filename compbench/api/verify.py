@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from compbench.api.saving import finish
 from compbench.api.report import Say
 from compbench.api.result import Report
 from compbench.api.run_settings import Location, saved_path
 from compbench.api.run_verify import read_source, shared_settings
+from compbench.api.saving import finish
 from compbench.corpus import Reading, read_texts
 from compbench.corpus.notes import some
 from compbench.engine import Engine

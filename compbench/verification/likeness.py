@@ -14,6 +14,8 @@ _FEATURES, _PROBLEMS = 500, 200
 _USUAL_SHARE = 0.95
 # Few authors show little of the genre's range, so the limit is widened by this many over their number.
 _UNSEEN_AUTHORS = 6
+# A text is in another language if the background's commonest n-grams cover this much less of it.
+_LEAST_COVERAGE = 0.85
 
 
 def unlike_background(problems: Sequence[Problem], training: Training) -> Mask:
@@ -36,11 +38,13 @@ def unlike_background(problems: Sequence[Problem], training: Training) -> Mask:
             cohort = others[training.allowance(problem).cohort]
             if len(cohort) < SMALLEST_COHORT:
                 yield 0.0
+            elif (own[pair] ** 2).sum(axis=1).max() < _LEAST_COVERAGE * np.median((cohort**2).sum(axis=1)):
+                yield np.inf
             else:
                 apart = (own[pair] - cohort.mean(axis=0)) ** 2 / (cohort.var(axis=0) + noise[pair])
                 yield apart.mean(axis=1).min()
 
     others, authors = roots(background), {text.author for text in training.background}
-    usual = np.quantile(list(distances(training.problems[:_PROBLEMS])), _USUAL_SHARE)
+    usual = np.quantile(list(distances(training.problems[:_PROBLEMS])), _USUAL_SHARE, method="nearest")
     limit = usual * (1 + _UNSEEN_AUTHORS / len(authors))
     return np.array([distance > limit for distance in distances([problem.blind() for problem in problems])])

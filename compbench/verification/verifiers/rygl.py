@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from compbench.cache import key_of
+from compbench.errors import MethodFailed
 from compbench.plugin.options import Option
 from compbench.units.tagging import Sentence, analyse, choose_tagger
 from compbench.verification import syntax
@@ -50,6 +51,8 @@ class Rygl(Verifier):
         """Problems by candidates by features. The first candidate is the known side."""
         describe = _parser(background, context) if self.features == "syntax" else _word_lengths
         names = sorted({name for features in describe(background) for name in features})
+        if not names:
+            raise MethodFailed("the texts have no words")
 
         def vectors(texts: Sequence[Excerpt]) -> Array:
             return np.array([[features.get(name, 0.0) for name in names] for features in describe(texts)])
