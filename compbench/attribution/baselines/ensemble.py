@@ -1,24 +1,49 @@
-"""Kernel ridge regression on n-grams of characters and tokens."""
+"""Our best method: ridge regression and calibrated code lengths, over three views of the text."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
+from statistics import median
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 
-from compbench.attribution.baselines.features import Ngrams, Vocabulary, tokens, unit_rows
+from compbench.attribution.baselines.codes import Code, Rows, left_out_scores
+from compbench.attribution.baselines.fusion import Impostors, Scores, learn_weights
 from compbench.attribution.baselines.interface import Baseline, Fitted, HeldOut
-from compbench.attribution.baselines.pieces import cut_all
+from compbench.attribution.baselines.pieces import Indices, Pieces, cut, cut_all, members
+from compbench.attribution.baselines.ridge import Ridge
+from compbench.attribution.baselines.training import (
+    MANY_CANDIDATES,
+    has_second_group,
+    piece_size,
+    shortened,
+    training_pieces,
+)
+from compbench.attribution.baselines.views import View
+from compbench.plugin.options import Option
 
 if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
     from compbench.engine import Engine
+
+#: Each view's share of the ridge's kernel.
+VIEWS = {"characters": 0.3, "tokens": 0.45, "skeleton": 0.25}
+#: A code length's weight beside the ridge's 1, until held-out documents say otherwise.
+_CODE_PRIOR = 0.05
+#: Below this many pieces, starting workers takes longer than counting.
+_WORTH_WORKERS = 500
+_BATCH = 1000
 
 
 class Ensemble(Baseline):
     name = "ensemble"
     prepares_text = True
+    without = Option(
+        "nothing", choices=("nothing", *VIEWS, "codes"), help="a part to leave out, to see what it earns"
+    )
 
     def fit(
         self,
@@ -28,40 +53,95 @@ class Ensemble(Baseline):
         engine: Engine,
         groups: Sequence[int] | None = None,
     ) -> Fitted:
-        return FittedEnsemble(texts, labels, probe_size, range(len(texts)) if groups is None else groups)
+        label_of, group_of = np.array(labels), np.array(range(len(texts)) if groups is None else groups)
+        return FittedEnsemble(self, texts, label_of, group_of, probe_size, engine)
+
+
+def _learn_view(known: Pieces, name: str) -> tuple[View, csr_array]:
+    view = View(name, known.strings)
+    return view, view.learn_rows(known.groups)
 
 
 class FittedEnsemble(Fitted):
-    def __init__(self, texts: Sequence[str], labels: Sequence[int], size: int, groups: Sequence[int]) -> None:
-        self.texts = texts
-        pieces, text_of = cut_all(texts, size)
-        step = 1 + len(pieces) // 3000
-        pieces, text_of = pieces[::step], text_of[::step]
-        label_of, group_of = np.asarray(labels)[text_of], np.asarray(groups)[text_of]
-        kinds = Ngrams(str, 5), Ngrams(tokens, 2)
-        self.vocabularies = [Vocabulary(kind, texts, 10_000, len(texts) * 15 // 100) for kind in kinds]
-        roots = self._roots(pieces)
-        self.mean, self.spread = roots.mean(axis=0), roots.std(axis=0) + 0.1
-        rows = unit_rows((roots - self.mean) / self.spread)
-        targets = np.eye(max(labels) + 1)[label_of] - 1 / (max(labels) + 1)
-        sizes = np.bincount(label_of)
-        inverse = np.linalg.inv(rows @ rows.T + np.diag(0.3 * sizes[label_of] / sizes.mean()))
-        dual = inverse @ targets
-        self.weights = rows.T @ dual
-        for group in np.unique(group_of):
-            own = group_of == group
-            targets[own] -= np.linalg.solve(inverse[np.ix_(own, own)], dual[own])
-        kept = np.array([len(set(group_of[label_of == k])) > 1 for k in range(len(sizes))])[label_of]
-        self.held_out = HeldOut(-targets[kept], label_of[kept], text_of[kept])
+    def __init__(
+        self,
+        options: Ensemble,
+        texts: Sequence[str],
+        labels: Indices,
+        groups: Indices,
+        probe_size: int,
+        engine: Engine,
+    ) -> None:
+        self.piece_size = piece_size(texts, labels, groups, probe_size)
+        known = training_pieces(texts, labels, groups, self.piece_size)
+        learn, names = partial(_learn_view, known), [name for name in VIEWS if name != options.without]
+        learned = engine.map(learn, names) if len(known.strings) > _WORTH_WORKERS else map(learn, names)
+        self.views, rows = zip(*learned, strict=True)
 
-    def _roots(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        rates = np.hstack([vocabulary.counts(texts).toarray() for vocabulary in self.vocabularies])
-        return np.sqrt(rates * np.array([[5000 / max(len(text), 1)] for text in texts], np.float32))
+        tests, test_rows = known, rows
+        if 1.5 * probe_size < median(map(len, known.strings)):
+            tests = shortened(known, probe_size)
+            test_rows = tuple(view.rows(tests.strings) for view in self.views)
+        parts = [self._fit_ridge(known, rows, tests, test_rows)]
+        self._codes = []
+        if options.without != "codes" and labels.max() + 1 >= MANY_CANDIDATES:
+            for view_rows, view_tests in zip(rows, test_rows, strict=True):
+                counted = Rows(view_rows, known.labels, known.groups)
+                tested = Rows(view_tests, tests.labels, tests.groups)
+                self._codes.append(Code(counted, tested))
+                parts.append(left_out_scores(counted, tested))
 
-    def scores(self, probes: Sequence[str], engine: Engine) -> NDArray[np.float64]:
-        return -unit_rows((self._roots(probes) - self.mean) / self.spread) @ self.weights
+        kept = np.flatnonzero(has_second_group(labels, groups)[tests.texts])
+        held, tests = np.stack(parts, axis=-1)[kept], tests.take(kept)
+        prior = np.array([1, *[_CODE_PRIOR] * len(self._codes)])
+        self.weights = learn_weights(held, tests.labels, tests.groups, prior)
+        self.held_out = _joined(held @ self.weights, tests, max(1, round(probe_size / self.piece_size)))
+
+    def _fit_ridge(
+        self, known: Pieces, rows: Sequence[csr_array], tests: Pieces, test_rows: Sequence[csr_array]
+    ) -> Scores:
+        """Returns the held-out scores of the test pieces."""
+        shares = np.array([VIEWS[view.name] for view in self.views])
+        ridge = Ridge(rows, shares / shares.sum(), known.labels)
+        self._coefficients, self._intercepts = ridge.coefficients()
+        outputs = ridge.left_out(known.groups, test_rows, tests.groups).astype(float)
+        self._impostors = Impostors(outputs, tests.labels)
+        for own in members(tests.groups):
+            outputs[own] = self._impostors.standardised(outputs[own], tests.labels[own])
+        return -outputs
+
+    def scores(self, probes: Sequence[str], engine: Engine) -> Scores:
+        """A long probe gets the mean of its pieces' scores."""
+        pieces, probe_of = cut_all(probes, self.piece_size)
+        totals = np.zeros((len(probes), len(self._intercepts)))
+        for start in range(0, len(pieces), _BATCH):
+            batch = slice(start, start + _BATCH)
+            np.add.at(totals, probe_of[batch], self._piece_scores(pieces[batch]))
+        return totals / np.bincount(probe_of)[:, None]
+
+    def _piece_scores(self, pieces: Sequence[str]) -> Scores:
+        rows = [view.rows(pieces) for view in self.views]
+        outputs = sum(own @ table for own, table in zip(rows, self._coefficients, strict=True))
+        parts = [-self._impostors.standardised(outputs + self._intercepts)]
+        parts += [code.scores(own) for code, own in zip(self._codes, rows, strict=False)]
+        return np.asarray(sum(weight * part for weight, part in zip(self.weights, parts, strict=True)))
 
     def features(self, probe: str, first: int, second: int) -> list[tuple[str, float]]:
-        row = unit_rows((self._roots([probe]) - self.mean) / self.spread)[0]
-        weights = row * (self.weights[:, first] - self.weights[:, second])
-        return self.vocabularies[1].heaviest(weights[len(self.vocabularies[0]) :], self.texts)
+        """Words and pairs of words that the probe uses more, or less, than the known texts do."""
+        at = next((at for at, view in enumerate(self.views) if view.name == "tokens"), -1)
+        view, slopes = self.views[at], self._impostors.slopes
+        rows = view.rows(cut(probe, self.piece_size))
+        contrast = self._coefficients[at][:, [first, second]] @ (slopes[[first, second]] * [1, -1])
+        return view.vocabulary.heaviest(
+            (rows.sum(axis=0) / rows.shape[0] - view.mean) * contrast, view.pieces
+        )
+
+
+def _joined(scores: Scores, pieces: Pieces, count: int) -> HeldOut:
+    """The means of runs of about `count` pieces of one text, as a longer probe would get."""
+    runs: list[Indices] = [
+        run for own in members(pieces.texts) for run in np.array_split(own, max(1, round(len(own) / count)))
+    ]
+    firsts = np.array([run[0] for run in runs], np.intp)
+    means = np.array([scores[run].mean(axis=0) for run in runs]).reshape(len(runs), scores.shape[1])
+    return HeldOut(means, pieces.labels[firsts], pieces.texts[firsts])

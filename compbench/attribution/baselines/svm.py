@@ -21,7 +21,7 @@ class Svm(Baseline):
     name = "svm"
     order = Option(4, 1, 8, help="the longest character n-gram")
     features = Option(100_000, 1, help="how many of the most frequent n-grams to keep")
-    c = Option(1.0, 1e-6, 1e6, help="LinearSVC's C")
+    c = Option(10.0, 1e-6, 1e6, help="LinearSVC's C")
 
     def fit(
         self,
@@ -43,7 +43,7 @@ class FittedSvm(Fitted):
         self.vocabulary = Vocabulary(Ngrams(str, options.order), texts, options.features)
         self.tfidf = TfidfTransformer(sublinear_tf=True)
         rows = self.tfidf.fit_transform(self.vocabulary.counts(pieces))
-        machine = LinearSVC(C=options.c, class_weight="balanced", random_state=0)
+        machine = LinearSVC(C=options.c, class_weight="balanced", tol=0.01, random_state=0)
         machine.fit(rows, np.asarray(labels)[text_of])
         self.weights, self.bias = machine.coef_.T, machine.intercept_
         if len(machine.classes_) == 2:
