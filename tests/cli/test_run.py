@@ -158,13 +158,17 @@ def test_texts_stored_twice_under_meaningless_labels_score_at_chance(prose):
 
 
 def test_group_by_keeps_a_series_on_one_side(prose):
+    def in_own_words(series, text):
+        letters = "abcdefghiklmnoprstuvw"
+        return text.translate(str.maketrans(letters, "".join(random.Random(series).sample(letters, 21))))
+
     rows = [
-        (f"label{series % 4}", prose(f"topic {series}", at), series)
-        for series in range(16)
-        for at in range(2)
+        (f"label{at % 4}", in_own_words(at, prose("x", part, 300)), at)
+        for at in range(16)
+        for part in range(2)
     ]
     frame = pd.DataFrame(rows, columns=["author", "text", "Series"])
-    settings = {"compressors": "none", "protocol": "loo", "baselines": "markov:smoothing=1"}
+    settings = QUICK | {"protocol": "loo", "baselines": "none"}
     assert compbench.run(frame, **settings).ranks.accuracy[0] > 0.9
     assert compbench.run(frame, group_by="series", **settings).ranks.accuracy[0] < 0.6
 
