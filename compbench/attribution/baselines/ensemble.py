@@ -76,6 +76,7 @@ class FittedEnsemble(Fitted):
         known = training_pieces(texts, labels, groups, self.piece_size)
         learn, names = partial(_learn_view, known), [name for name in VIEWS if name != options.without]
         learned = engine.map(learn, names) if len(known.strings) > _WORTH_WORKERS else map(learn, names)
+        self.views: tuple[View, ...]
         self.views, rows = zip(*learned, strict=True)
 
         tests, test_rows = known, rows
@@ -122,7 +123,7 @@ class FittedEnsemble(Fitted):
     def _piece_scores(self, pieces: Sequence[str]) -> Scores:
         rows = [view.rows(pieces) for view in self.views]
         outputs = sum(own @ table for own, table in zip(rows, self._coefficients, strict=True))
-        parts = [-self._impostors.standardised(outputs + self._intercepts)]
+        parts = [-self._impostors.standardised(np.asarray(outputs + self._intercepts, float))]
         parts += [code.scores(own) for code, own in zip(self._codes, rows, strict=False)]
         return np.asarray(sum(weight * part for weight, part in zip(self.weights, parts, strict=True)))
 
@@ -131,7 +132,8 @@ class FittedEnsemble(Fitted):
         at = next((at for at, view in enumerate(self.views) if view.name == "tokens"), -1)
         view, slopes = self.views[at], self._impostors.slopes
         rows = view.rows(cut(probe, self.piece_size))
-        contrast = self._coefficients[at][:, [first, second]] @ (slopes[[first, second]] * [1, -1])
+        table = self._coefficients[at]
+        contrast = table[:, first] * slopes[first] - table[:, second] * slopes[second]
         return view.vocabulary.heaviest(
             (rows.sum(axis=0) / rows.shape[0] - view.mean) * contrast, view.pieces
         )

@@ -71,7 +71,7 @@ class Ngrams:
             symbols = self.split(text)
             joint = "" if isinstance(symbols, str) else " "
             for length, hashes in enumerate(self._by_length(symbols), 1):
-                for start in np.flatnonzero(np.isin(hashes, wanted)):
+                for start in np.flatnonzero(np.isin(hashes, wanted)).tolist():
                     found.setdefault(int(hashes[start]), joint.join(symbols[start : start + length]))
             if len(found) == len(wanted):
                 break
