@@ -12,6 +12,7 @@ from compbench.attribution.baselines.pieces import Indices, Pieces, bundled, cut
 SHORTEST_PIECE, LONGEST_PIECE = 1250, 5000
 #: The kernel is this many pieces square at most, whatever the size of the corpus.
 MOST_PIECES = 6000
+_ENOUGH_PIECES = 600
 _MOST_SHORT_PIECES = 2000
 #: With fewer, one candidate's absence changes the whole model, and too few impostors remain to calibrate on.
 MANY_CANDIDATES = 5
@@ -19,9 +20,9 @@ _PARTS = 4
 
 
 def piece_size(texts: Sequence[str], labels: Indices, groups: Indices, probe_size: int) -> int:
-    """Near the probes' length, unless that would leave text unused or an only text in one piece."""
+    """Near the probes' length, unless that gives too many pieces, too few, or an only text in one."""
     lengths = np.array([len(text) for text in texts])
-    wanted = max(probe_size, lengths.sum() // MOST_PIECES)
+    wanted = np.clip(probe_size, lengths.sum() // MOST_PIECES, lengths.sum() // _ENOUGH_PIECES)
     wanted = (lengths[_left_out_in_parts(labels, groups)] // _PARTS).min(initial=min(wanted, LONGEST_PIECE))
     return max(int(wanted), SHORTEST_PIECE)
 

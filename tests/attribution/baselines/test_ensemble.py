@@ -69,7 +69,7 @@ def test_a_novel_is_scored_on_the_scale_of_a_page(fitted, prose):
     assert 0.7 < novel[2] / page[2] < 1.4
 
 
-@pytest.mark.parametrize(("size", "count"), [(400, 135), (3000, 15), (50_000, 15)])
+@pytest.mark.parametrize(("size", "count"), [(400, 135), (1250, 45), (50_000, 15)])
 def test_held_out_pieces_are_of_the_probes_size(size, count, known):
     held_out = fit(*known, size).held_out
     assert len(held_out.labels) == pytest.approx(count, rel=0.15)
