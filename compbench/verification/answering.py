@@ -64,7 +64,7 @@ class Trained:
         return self.probabilities(evidence)
 
     def probabilities(self, evidence: Array) -> Array:
-        answers = probability(evidence[:, 0], evidence[:, 1]).round(6)
+        answers = probability(evidence[:, 0], evidence[:, 1]).round(12)
         return np.where(np.abs(answers - ABSTAIN) <= self.verifier.abstain, ABSTAIN, answers)
 
     def _read(self, rows: Array, allowed: Mask) -> Array:

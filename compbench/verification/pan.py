@@ -61,7 +61,7 @@ def answer_lines(ids: list[str], answers: list[float]) -> tuple[str, str]:
     """The answers as PAN takes them since 2020, and as it did until 2015."""
     pairs = list(zip(ids, answers, strict=True))
     lines = (json.dumps({"id": name, "value": value}) + "\n" for name, value in pairs)
-    return "".join(lines), "".join(f"{' '.join(name.split())} {value:.6f}\n" for name, value in pairs)
+    return "".join(lines), "".join(f"{' '.join(name.split())} {value}\n" for name, value in pairs)
 
 
 def _holds_pairs(file: File) -> bool:

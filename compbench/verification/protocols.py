@@ -204,7 +204,7 @@ def _exclusions(problems: Sequence[Problem], splits: Sequence[Split]) -> list[st
 
 
 def _mismatch(problems: Sequence[Problem], split: Split) -> list[str]:
-    sampled = [problems[place] for place in split.tested if problems[place].answerable][:200]
+    sampled = [problems[place] for place in split.tested if problems[place].answerable][:60]
     share = unlike_background(sampled, split.training).mean() if sampled else 0
     sentence = (
         f"{share:.0%} of the problems are unlike the training's, as those of another genre are. The answers "

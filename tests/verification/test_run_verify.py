@@ -39,7 +39,7 @@ def test_answers_without_truth_are_written_as_pan_takes_them(pan_problems, write
     lines = [json.loads(line) for line in (tmp_path / "out/answers/impostors.jsonl").read_text().splitlines()]
     value = {line["id"]: line["value"] for line in lines}
     assert 0 < value["Q000"] < value["empty"] == 0.5 == value["copy"] < value["Q001"] < 1
-    assert (tmp_path / "out/answers/impostors.txt").read_text().endswith("copy 0.500000\n")
+    assert (tmp_path / "out/answers/impostors.txt").read_text().endswith("copy 0.5\n")
     assert math.isnan(result.verification["auc"][0]) and "nothing is scored" in result.page.answer
 
 
