@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -26,6 +26,7 @@ _MOST_PRINTED = 3
 _MOST_CANDIDATES = 10
 _MOST_CURVES = 6
 _EXCERPT = 200
+_FEATURES_NOTE = "A feature can count by being rare or absent in the text. # stands for a name."
 
 
 def attribution_page(folder: Path) -> Page:
@@ -51,6 +52,8 @@ def printed(found: Sequence[Answer]) -> Iterator[RenderableType]:
             yield from _evidence_lines(each.evidence, each.candidates)
         if each.windows:
             yield rich_table(_stretches(each))
+    if len(found) <= _MOST_PRINTED:
+        yield _FEATURES_NOTE
     yield from ("", rich_table(_summary(found)))
     yield from (f"{each.document}: {note}" for each in found for note in each.notes)
     yield from dict.fromkeys(_reliability(each.reliability) for each in found)
@@ -85,7 +88,7 @@ def _probability(value: float) -> Number:
 def _sentence(each: Answer) -> str:
     best, chance = each.candidates[0], _probability(each.probabilities[0]).text
     if each.verdict == NONE_OF_THESE:
-        return f"{each.document} seems to be by none of these authors. The closest is {best}."
+        return f"{each.document} seems to be by none of these authors, or by several. The closest is {best}."
     if each.verdict == UNDECIDED:
         return f"{each.document} is undecided. The closest candidate is {best}, at {chance}."
     return f"{each.document} is attributed to {best}, with a probability of {chance}."
@@ -158,7 +161,8 @@ def _details(each: Answer) -> Iterator[Block]:
             [repr(name), best if weight > 0 else second, number(abs(weight), ".3g")]
             for name, weight in features
         ]
-        yield Table(f"Features that weigh most in {each.document}", ["feature", "speaks for", "weight"], rows)
+        header = ["feature", "speaks for", "weight"]
+        yield Table(f"Features that weigh most in {each.document}", header, rows, [_FEATURES_NOTE])
     strongest = sorted(passages, key=lambda passage: -abs(passage[2]))[:5]
     yield Table(
         f"Passages that weigh most in {each.document}",
@@ -190,12 +194,13 @@ def _rolling_plot(each: Answer) -> Plot:
 
 
 def _stretches(each: Answer) -> Table:
-    """Runs of windows with the same closest candidate."""
+    """Runs of windows with the same closest candidate. Two runs meet in the middle of their overlap."""
+    runs = [list(run) for _, run in groupby(each.windows, key=lambda window: np.argmax(window.probabilities))]
+    meetings = [(before[-1].stop + after[0].start) // 2 for before, after in pairwise(runs)]
     rows: list[list[Cell]] = []
-    for best, run in groupby(each.windows, key=lambda window: int(np.argmax(window.probabilities))):
-        windows = list(run)
-        mean = float(np.mean([window.probabilities[best] for window in windows]))
-        rows.append([windows[0].start, windows[-1].stop, each.candidates[best], _probability(mean)])
+    for run, (start, stop) in zip(runs, pairwise([0, *meetings, each.windows[-1].stop]), strict=True):
+        means = np.mean([window.probabilities for window in run], axis=0)
+        rows.append([start, stop, each.candidates[means.argmax()], _probability(float(means.max()))])
     return Table(f"Stretches of {each.document}", ["from", "to", "closest", "probability"], rows)
 
 
