@@ -32,7 +32,7 @@ class Preparation:
     ) -> tuple[Material, list[str]]:
         """The material, less the documents that the units leave empty, and notes for the user."""
         documents = [*known, *questioned]
-        groups = self._groups(documents)
+        groups = groups_of(documents, self.group_by)
         symbols = prepare(documents, self.units, known, self.language, engine.cache, engine.map)
         notes = [self._sizes(known, symbols[: len(known)])]
         kept = [index for index, text in enumerate(symbols) if text]
@@ -69,17 +69,19 @@ class Preparation:
         loss = f"; {discarded:.0%} discarded" if self.units in (*_DISCARDING, "raw", "bytes") else ""
         return f"Units {self.units}: {sum(lengths):,} symbols ({sizes}){loss}."
 
-    def _groups(self, documents: Sequence[Document]) -> list[str]:
-        if self.group_by is None:
-            return [""] * len(documents)
-        column = self.group_by.strip().lower()
-        columns = sorted({name for document in documents for name in document.metadata})
-        if column not in columns:
-            raise CompbenchError(
-                f"--group-by: the corpus has no column {self.group_by!r}; it has {some(columns) or 'none'}. "
-                "Columns come from a table, or from --labels."
-            )
-        return [author_key(document.metadata.get(column, "")) for document in documents]
+
+def groups_of(documents: Sequence[Document], group_by: str | None) -> list[str]:
+    """Each document's value in a column; empty where it has none."""
+    if group_by is None:
+        return [""] * len(documents)
+    column = group_by.strip().lower()
+    columns = sorted({name for document in documents for name in document.metadata})
+    if column not in columns:
+        raise CompbenchError(
+            f"--group-by: the corpus has no column {group_by!r}; it has {some(columns) or 'none'}. "
+            "Columns come from a table, or from --labels."
+        )
+    return [author_key(document.metadata.get(column, "")) for document in documents]
 
 
 def duplicates_of(documents: Sequence[Document]) -> dict[int, set[int]]:

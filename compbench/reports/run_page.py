@@ -1,6 +1,5 @@
 """The report of `compbench run`."""
 
-import shlex
 from collections.abc import Iterator, Sequence
 
 from compbench.attribution.results import Run
@@ -8,7 +7,14 @@ from compbench.attribution.run_folder import rank_records
 from compbench.attribution.tables import RankTable, tabulate
 from compbench.reports import run_charts, run_tables
 from compbench.reports.page import Block, Code, Items, Page, Section, Table
-from compbench.reports.wording import condition_name, counted, listed, method_name, p_text, printable
+from compbench.reports.wording import (
+    command_line,
+    condition_name,
+    counted,
+    listed,
+    method_name,
+    p_text,
+)
 
 
 def run_page(run: Run) -> Page:
@@ -96,20 +102,9 @@ def warnings(run: Run) -> list[str]:
 def command(run: Run) -> str:
     """The command line that the run's settings amount to."""
     settings = dict(run.settings)
-    corpus = settings.pop("corpus", None)
     if settings.get("protocol") != "kfold":
         settings.pop("folds", None)
-    words = ["compbench", "run", *([str(corpus)] if corpus else [])]
-    for name, value in settings.items():
-        option = "--" + name.replace("_", "-")
-        values = value if isinstance(value, list | tuple) else [value]
-        if value is True:
-            words.append(option)
-        elif name in ("plugin", "include"):
-            words += [word for one in values if one for word in (option, str(one))]
-        elif value is not False and any(one is not None for one in values):
-            words += [option, ",".join(map(str, values))]
-    return printable(shlex.join(words))
+    return command_line("run", settings, ["corpus"] if settings.get("corpus") else [])
 
 
 def _lead(scored: Sequence[RankTable]) -> RankTable | None:

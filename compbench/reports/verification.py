@@ -1,7 +1,6 @@
 """The report of `run-verify`."""
 
-import shlex
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from compbench.reports.charts import Axis, Plot, Series
 from compbench.reports.page import Block, Code, Items, Number, Page, Section, Table, number
-from compbench.reports.wording import counted, duration, listed, printable
+from compbench.reports.wording import command_line, counted, duration, listed
 from compbench.storage.folder import read_record
 from compbench.verification.metrics import has_both_kinds, reliability, roc
 from compbench.verification.results import FOLD_COLUMNS, Outcome, Results
@@ -90,20 +89,6 @@ def fold_table(results: Results) -> Table:
     legend = "TP, FP: answered same author, rightly and wrongly. TN, FN: answered different authors."
     header = ["Verifier", "Fold", "TP", "FP", "TN", "FN", "Unanswered", "Right"]
     return Table("Confusion by fold", header, rows, [legend])
-
-
-def command_line(command: str, settings: Mapping[str, Any], arguments: Sequence[str]) -> str:
-    """What the settings amount to. An argument that came as a Python object shows as its name."""
-    words = ["compbench", command, *(str(settings[name] or name.upper()) for name in arguments)]
-    for name, value in settings.items():
-        option = "--" + name.replace("_", "-")
-        if value is True:
-            words.append(option)
-        elif name not in arguments and value is not False and value is not None:
-            words += [
-                word for one in (value if isinstance(value, list) else [value]) for word in (option, str(one))
-            ]
-    return printable(shlex.join(words))
 
 
 def _share(label: str) -> Axis:

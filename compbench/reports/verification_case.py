@@ -7,7 +7,8 @@ from pathlib import Path
 from compbench.errors import CompbenchError
 from compbench.reports.page import Block, Cell, Code, Items, Number, Page, Section, Table, number
 from compbench.reports.shading import Shaded
-from compbench.reports.verification import command_line, plots
+from compbench.reports.verification import plots
+from compbench.reports.wording import command_line
 from compbench.storage.folder import read_record
 from compbench.verification.case import Finding
 

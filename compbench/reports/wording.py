@@ -1,7 +1,9 @@
 """Figures and names as every report words them."""
 
 import re
-from collections.abc import Iterable, Iterator
+import shlex
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
 from compbench.attribution.results import Row, Run
 from compbench.attribution.tables import Condition, Entry, RankTable, signature
@@ -14,6 +16,23 @@ _CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\u
 def printable(text: str) -> str:
     """The text on one line, with control characters spelt out."""
     return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text).replace("\n", " ")
+
+
+def command_line(command: str, settings: Mapping[str, Any], arguments: Sequence[str]) -> str:
+    """What saved settings amount to. An argument that came as a Python object shows as its name."""
+    words = ["compbench", command, *(str(settings[name] or name.upper()) for name in arguments)]
+    for name, value in settings.items():
+        option = "--" + name.replace("_", "-")
+        values = [
+            str(one) for one in (value if isinstance(value, list | tuple) else [value]) if one is not None
+        ]
+        if value is True:
+            words.append(option)
+        elif name in ("plugin", "include"):
+            words += [word for one in values for word in (option, one)]
+        elif values and value is not False and name not in arguments:
+            words += [option, ",".join(values)]
+    return printable(shlex.join(words))
 
 
 def counted(number: int, noun: str) -> str:

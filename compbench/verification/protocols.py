@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from compbench.attribution.material import Preparation
+from compbench.attribution.material import groups_of
 from compbench.corpus import Corpus
 from compbench.corpus.notes import some
 from compbench.errors import CompbenchError
@@ -143,7 +143,7 @@ def documents_of(source: Source, group_by: str | None = None) -> list[Excerpt]:
         if group_by:
             raise CompbenchError("--group-by needs a corpus with columns, and PAN's problems have none.")
         return [text for text in distinct_texts(with_authors(source.problems)) if text.text.strip()]
-    groups = Preparation("raw", group_by=group_by)._groups(source.documents)
+    groups = groups_of(source.documents, group_by)
     return [replace(whole(one), group=group) for one, group in zip(source.documents, groups, strict=True)]
 
 
