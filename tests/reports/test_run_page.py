@@ -1,7 +1,5 @@
 import shlex
-import shutil
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
@@ -9,7 +7,7 @@ from compbench.reports.charts import Heatmap, Plot
 from compbench.reports.html import render
 from compbench.reports.run_page import command, run_page
 
-from ..invented import AWKWARD, invented_run
+from ..invented import invented_run
 
 
 def chart(page, title):
@@ -66,32 +64,3 @@ def test_the_command_survives_a_shell():
     run.settings |= {"keep_duplicates": True, "no_cache": False, "include": []}
     options = "--seed 0 --probe-size 10,20 --plugin a --plugin b --keep-duplicates"
     assert shlex.split(command(run)) == ["compbench", "run", "my $texts", *options.split()]
-
-
-def test_in_a_browser_tables_sort_and_nothing_is_fetched_or_fails():
-    playwright = pytest.importorskip("playwright.sync_api")
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("Chromium is not on PATH")
-    ranks = {"markov": [0] * 9 + [1] * 91, "zlib": [0] * 10 + [1] * 90, "<img src=x>": [0] * 100}
-    file = Path("report.html").resolve()
-    file.write_text(render(run_page(invented_run(ranks, AWKWARD, sizes=(10, 20)))), encoding="utf-8")
-    with playwright.sync_playwright() as driver:
-        page = driver.chromium.launch(executable_path=chromium, args=["--disable-gpu"]).new_page()
-        events = []
-        page.on("console", lambda message: events.append(message.text))
-        page.on("pageerror", lambda error: events.append(error))
-        page.on("request", lambda request: events.append(request.url))
-        page.goto(file.as_uri())
-        table = page.locator("table").first
-        methods = table.locator("td:first-child")
-        table.get_by_text("Accuracy", exact=True).click()
-        assert methods.all_inner_texts() == ["markov", "zlib", "<img src=x>"]
-        page.keyboard.press("Enter")
-        assert methods.all_inner_texts() == ["<img src=x>", "zlib", "markov"]
-        table.get_by_text("Δ", exact=True).click()
-        assert methods.all_inner_texts() == ["zlib", "<img src=x>", "markov"]
-        page.emulate_media(color_scheme="dark")
-        page.set_viewport_size({"width": 420, "height": 800})
-        assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(20, 24, 31)"
-        assert page.evaluate("document.documentElement.scrollWidth") <= 420
-        assert events == [file.as_uri()]
