@@ -21,7 +21,7 @@ SETTINGS = {
     # A PAN problem names its own probes.
     "pan": {},
 }
-PARTS = BASELINES["ensemble"].declared_options()["without"].choices[1:]
+PARTS = BASELINES["ensemble"].declared_options()["without"].choices
 
 
 def error_rates(corpus: Path, baselines: str, units: str, **settings: object) -> pd.Series:
