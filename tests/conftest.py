@@ -20,7 +20,9 @@ def private_folders(tmp_path, monkeypatch):
 def prose():
     """prose(author, seed, words): invented text in which each author favours other words."""
     shared = random.Random(0)
-    vocabulary = ["".join(shared.choices("aeioubcdfghklmnprstvw", k=shared.randint(2, 8))) for _ in range(600)]
+    vocabulary = [
+        "".join(shared.choices("aeioubcdfghklmnprstvw", k=shared.randint(2, 8))) for _ in range(600)
+    ]
 
     def write(author, seed=0, words=600):
         taste = random.Random(f"taste {author}")
