@@ -14,6 +14,7 @@ from pathlib import Path
 
 import loky
 import psutil
+from loky.backend.context import LokyContext
 
 from compbench.engine import worker
 from compbench.engine.executor import Call
@@ -28,7 +29,7 @@ _MEMORY_SHARE = 0.8
 _MEMORY_RESERVE = 256 << 20
 
 # loky replaces a worker that has grown, which is welcome and no news to the user.
-warnings.filterwarnings("ignore", "A worker stopped while some jobs were given to the executor")
+warnings.filterwarnings("ignore", "A worker (stopped|was restarted) while some jobs were given")
 
 
 def free_memory() -> int:
@@ -52,8 +53,13 @@ class _Worker:
             # Keeps freed memory, which a compressor would otherwise fault in again for every input.
             environment |= {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(64 << 20)}
             environment |= {"OMP_NUM_THREADS": "1"}
+        # By name, the context would be joblib's once scikit-learn is loaded, and its workers import NumPy.
         self.pool = loky.ProcessPoolExecutor(
-            1, initializer=worker.start, initargs=(os.getpid(), self.heartbeat), env=environment
+            1,
+            context=LokyContext(),
+            initializer=worker.start,
+            initargs=(os.getpid(), self.heartbeat),
+            env=environment,
         )
         self.last_beat = 0
         self.silent_seconds = 0.0

@@ -1,6 +1,7 @@
 import bz2
 import lzma
 import os
+import sys
 import zlib
 
 import numpy as np
@@ -216,3 +217,16 @@ def test_few_or_uneven_references_are_shared_evenly_between_workers(references):
     assert max(loads) < 1.1 * min(loads)
     pairs = [(job.reference, probe) for task in tasks for job in task.jobs for probe in job.probes]
     assert len(pairs) == len(set(pairs)) == len(references) * len(probes)
+
+
+def test_workers_stay_lean_once_scikit_learn_is_loaded():
+    import sklearn.svm  # noqa: F401
+
+    class Modules(Compressor):
+        name = "modules"
+
+        def size(self, data):
+            return len(data) + 1000 * ("numpy" in sys.modules)
+
+    with Engine(1, cache=False) as engine:
+        assert engine.sizes(Modules(), [b"abc"]).tolist() == [3]
