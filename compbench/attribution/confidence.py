@@ -57,7 +57,7 @@ class Confidence:
 
     def probabilities(self, scores: Scores) -> Scores:
         """Given that the author is among the candidates."""
-        return np.exp(_log_softmax(-self._sharpness * scores))
+        return _softmax(-self._sharpness * scores)
 
     def absent(self, scores: Scores) -> NDArray[np.bool_]:
         if self._absence is None:
@@ -84,24 +84,28 @@ class Confidence:
 
 
 def _fit_sharpness(scores: Scores, labels: NDArray[np.intp], weights: Scores) -> float:
-    """The softmax's inverse temperature that makes the true authors likeliest.
+    """The softmax's inverse temperature with the least Brier score.
 
-    As in Platt's method, one more document is taken to have gone wrong. A few documents that were all told
-    apart then give a probability near n / (n + 1), and never certainty.
+    Under log-loss, one book that is far from its author's others would flatten every probability. As in
+    Platt's method, one more document is taken to have gone wrong. A few documents that were all told apart
+    then give a probability near n / (n + 1), and never certainty.
     """
-    from scipy.optimize import minimize_scalar
-
     scale, rows = scores.std(axis=1).mean(), np.arange(len(labels))
     rivals = np.where(np.arange(scores.shape[1]) == labels[:, None], np.inf, scores).argmin(axis=1)
     doubt = 1 / (weights.sum() + 2)
 
     def loss(log_sharpness: float) -> float:
-        logs = _log_softmax(-np.exp(log_sharpness) / scale * scores)
-        return -float(weights @ ((1 - doubt) * logs[rows, labels] + doubt * logs[rows, rivals]))
+        shares = _softmax(-np.exp(log_sharpness) / scale * scores)
+        earned = (1 - doubt) * shares[rows, labels] + doubt * shares[rows, rivals]
+        return float(weights @ ((shares**2).sum(axis=1) - 2 * earned))
 
-    return float(np.exp(minimize_scalar(loss, bounds=(-8, 8), method="bounded").x) / scale)
+    # The loss is flat at both ends, so it is searched on ever finer grids.
+    best = 0.0
+    for step in (1, 1 / 6, 1 / 36):
+        best = min(best + step * np.arange(-6, 7), key=loss)
+    return float(np.exp(best) / scale)
 
 
-def _log_softmax(values: Scores) -> Scores:
-    shifted = values - values.max(axis=1, keepdims=True)
-    return np.asarray(shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True)))
+def _softmax(values: Scores) -> Scores:
+    powers = np.exp(values - values.max(axis=1, keepdims=True))
+    return np.asarray(powers / powers.sum(axis=1, keepdims=True))

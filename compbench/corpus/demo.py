@@ -12,9 +12,9 @@ from compbench.corpus.notes import Notes
 from compbench.corpus.sources import assemble
 from compbench.errors import CompbenchError
 
-PRESIDENTS = 10
+PRESIDENTS = 16
 ADDRESSES = 4
-CHARACTERS = 12_000
+CHARACTERS = 4_000
 
 _TRANSCRIBERS_MARKS = re.compile(r" ?(\[[^\]]*\]|\((Applause|Laughter)\.?\))|^The President\. ", re.M | re.I)
 _INTERJECTIONS = re.compile(r"^Audience members?\..*\n+", re.M | re.I)

@@ -33,3 +33,9 @@ def test_absence_is_noticed_with_few_false_alarms():
     confidence = Confidence(draw(1000, 10, 5.0, 0))
     assert confidence.absent(draw(1000, 10, 5.0, 1).scores).mean() < 0.07
     assert confidence.absent(draw(1000, 10, 0.0, 2).scores).mean() > 0.8
+
+
+def test_a_stray_book_does_not_flatten_every_probability():
+    scores, labels, texts = draw(400, 8, 6.0, 0)
+    scores[:8] = draw(8, 8, -40.0, 1).scores
+    assert Confidence(HeldOut(scores, labels, texts)).probabilities(scores[8:]).max(axis=1).mean() > 0.95
