@@ -25,15 +25,18 @@ def engine():
 def race(engine, benchmark, timed, report):
     """Each compressor's speed-up, and its seconds. The plain loop may be timed on every n-th probe."""
 
-    def run(references, probes, plain_on_every=1):
+    def run(references, probes, plain_on_every=1, tries=1):
+        def best(*call):
+            return min((timed(*call) for _ in range(tries)), key=lambda outcome: outcome[1])
+
         documents = [(reference,) for reference in references]
         ours = benchmark.pedantic(
-            lambda: {name: timed(engine.matrix, compressor(name), documents, probes) for name in LIBRARY}
+            lambda: {name: best(engine.matrix, compressor(name), documents, probes) for name in LIBRARY}
         )
         sample, ratios = probes[::plain_on_every], {}
         for name, (costs, seconds) in ours.items():
             peers.warm_up(name)
-            expected, plain = timed(peers.plain_loop, name, references, sample)
+            expected, plain = best(peers.plain_loop, name, references, sample)
             assert (costs[::plain_on_every] == expected).all()
             plain *= (len(probes) + 1) / (len(sample) + 1)
             ratios[name] = plain / seconds
@@ -60,7 +63,7 @@ def test_books_with_short_probes(race, books):
 
 
 def test_short_references(race, books):
-    ratios, _ = race(*long_job(books, 2 * cpu_count(), 150_000, 60, 3000))
+    ratios, _ = race(*long_job(books, 2 * cpu_count(), 150_000, 30, 3000), tries=3)
     # Below one block bz2 has nothing to reuse, and runs the plain formula; the margin is the clock's noise.
     assert min(ratios.values()) >= 0.95
 

@@ -20,7 +20,7 @@ class Ngram(KernelCompressor):
     name = "ngram"
     cache_costs = False
 
-    order = Option(4, 0, 7, help="symbols of context")
+    order = Option(5, 0, 7, help="symbols of context")
     discount = Option(0.85, 0.1, 1, help="what each count gives up to the next shorter context")
 
     def load(self) -> None:

@@ -68,7 +68,7 @@ class Scoring:
         try:
             measures = self._measures(rehearsal, compressor)
             for measure in self.method.measures:
-                if self.engine.cache.get(self._key(measure)) is None:
+                if not (self.engine.cache.path and self.engine.cache.get(self._key(measure))):
                     measures.scores(measure)
         except Exception:
             # The same failure comes again in `rows`, which reports it.

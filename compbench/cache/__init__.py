@@ -55,7 +55,8 @@ class Cache:
         return cls(Path(folder) / _FILE_NAME, int(megabytes) * 10**6)
 
     @classmethod
-    def disabled(cls) -> Self:
+    def in_memory(cls) -> Self:
+        """Stores nothing on disk, but still spares one command from tagging a text twice."""
         return cls(None)
 
     def get(self, key: str) -> bytes | None:
@@ -121,14 +122,13 @@ class Cache:
                 break
 
     def _transact(self, action: Callable[[sqlite3.Connection], Result]) -> Result | None:
-        if self.path is None:
-            return None
         try:
             if self._connection is None:
-                # Private, since tagged texts are stored here.
-                self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-                self.path.touch(mode=0o600)
-                self._connection = sqlite3.connect(self.path, timeout=_LOCK_WAIT_SECONDS)
+                if self.path:
+                    # Private, since tagged texts are stored here.
+                    self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                    self.path.touch(mode=0o600)
+                self._connection = sqlite3.connect(self.path or ":memory:", timeout=_LOCK_WAIT_SECONDS)
                 self._connection.executescript(_SCHEMA)
             with self._connection:
                 return action(self._connection)

@@ -60,7 +60,7 @@ class Engine:
     ) -> None:
         if jobs is not None and jobs < 1:
             raise CompbenchError(f"jobs must be 1 or more, not {jobs}.")
-        self.cache = Cache.open() if cache else Cache.disabled()
+        self.cache = Cache.open() if cache else Cache.in_memory()
         self.timeout = timeout
         #: Called with the estimated seconds of each task as it finishes.
         self.on_progress: Callable[[float], None] = lambda seconds: None

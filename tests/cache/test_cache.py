@@ -69,3 +69,9 @@ def test_the_command_shows_and_clears_it(cache, cli):
     assert "1 entries" in cli("cache").stdout
     cli("cache", "--clear")
     assert "0 entries" in cli("cache").stdout
+
+
+def test_without_a_file_it_still_serves_one_command(tmp_path):
+    cache = Cache.in_memory()
+    cache.put("k", b"v")
+    assert (cache.get("k"), Cache.in_memory().get("k"), list(tmp_path.iterdir())) == (b"v", None, [])

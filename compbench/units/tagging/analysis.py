@@ -34,7 +34,7 @@ def analyse(
     documents: Sequence[Text], tagger: Tagger, viewer: Viewer, view: str, cache: Cache | None, map: Mapper
 ) -> Iterator[Any]:
     """One view of each document. The viewer's other views are cached for later."""
-    cache = cache or Cache.disabled()
+    cache = cache or Cache.in_memory()
     sources = [_source(document, tagger) for document in documents]
     keys = [key_of(_own_source(), tagger.identity, source) for source in sources]
     found = {key: packed for key in set(keys) if (packed := cache.get(key_of(key, view)))}

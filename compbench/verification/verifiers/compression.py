@@ -90,6 +90,10 @@ class Cohort(Compressing):
     units = Option("masked", choices=_TEXT_UNITS)
     size = Option(48, SMALLEST_COHORT, 400, help="the most texts in a cohort")
 
+    def __init__(self, **given: object) -> None:
+        # Pinned, so that its answers do not move with the default of ngram, which suits long references.
+        super().__init__(**({} if "compressor" in given else {"order": 4}) | given)
+
     def measure(self, background: Sequence[Excerpt], context: Context) -> Measure:
         compressor, data = self._tools(background, context)
         others = data([shortened([text], _LONGEST_COHORT_TEXT)[0] for text in background[: self.size]])
