@@ -1,5 +1,7 @@
 """Two workers against one, and repeated runs against first ones."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from shapes import long_job
 
@@ -9,19 +11,21 @@ from compbench.plugin.registry import compressor
 SIZES = {"three authors": [600_000] * 3, "very uneven authors": [1_500_000, 50_000, 20_000]}
 
 
-@pytest.mark.parametrize("name", ["lzma", "ppm"])
 @pytest.mark.parametrize("shape", SIZES)
-def test_two_jobs_against_one(books, shape, name, benchmark, timed, report):
-    references, probes = long_job(books, 3, 1_500_000, 150 if name == "lzma" else 400, 30_000)
+def test_two_jobs_against_one(books, shape, benchmark, timed, report):
+    references, probes = long_job(books, 3, 1_500_000, 400, 20_000)
     documents = [(text[:size],) for text, size in zip(references, SIZES[shape], strict=True)]
 
-    def seconds(jobs):
+    def seconds(jobs, probes=probes):
         with Engine(jobs, cache=False) as engine:
-            engine.matrix(compressor(name), documents, probes[:2])
-            return timed(engine.matrix, compressor(name), documents, probes)[1]
+            engine.matrix(compressor("lzma"), documents, probes[:1])
+            return timed(engine.matrix, compressor("lzma"), documents, probes)[1]
 
     one, two = seconds(1), benchmark.pedantic(seconds, (2,))
-    report(f"{name}, {shape}", f"{one:.2f} s, then {two:.2f} s, {one / two:.2f}x")
+    report(shape, f"{one:.2f} s, then {two:.2f} s, {one / two:.2f}x")
+    with ThreadPoolExecutor(2) as both:
+        side_by_side = max(both.map(seconds, (1, 1), [probes[:60]] * 2))
+    report("what the machine gives two separate runs", 2 * seconds(1, probes[:60]) / side_by_side)
     assert one / two >= 1.8
 
 

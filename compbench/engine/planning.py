@@ -18,6 +18,8 @@ _SHORTEST_SECONDS = 0.02
 _TASKS_PER_WORKER = 16
 # A reference is read again for a further task only if that task has this much more to do besides.
 _WORTH_REREADING = 30
+# A model that outgrows the processor's cache slows down: about twofold for each tenfold in length.
+_FITS_IN_CACHE, _SLOWING = 50_000, 0.3
 
 
 @dataclass
@@ -59,13 +61,15 @@ def plan(
 
 
 def _estimate(
-    compressor: Compressor, pace: Pace, lengths: NDArray[np.int64], jobs: Sequence[Job]
+    compressor: Compressor, trial: Pace, lengths: NDArray[np.int64], jobs: Sequence[Job]
 ) -> list[_Priced]:
     priced, previous = [], Job((), ())
     for job in jobs:
         documents, probes = lengths[list(job.reference)], lengths[np.asarray(job.probes)]
         length, count = int(documents.sum()), len(probes)
         backlog = compressor.backlog(length)
+        in_use = min(length, compressor.window or length)
+        pace = trial._replace(per_symbol=trial.per_symbol * max(1.0, in_use / _FITS_IN_CACHE) ** _SLOWING)
         snapshot = pace.per_snapshot
         # A copy always pays, and choosing by the clock could change a fractional cost's last bits.
         streamed = snapshot == 0 or (snapshot is not None and snapshot < pace.per_symbol * (length - backlog))
