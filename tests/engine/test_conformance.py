@@ -35,6 +35,8 @@ def broken(**methods):
     ],
 )
 def test_each_fault_is_found(methods, check):
+    if check == "stream" and not hasattr(os, "fork"):
+        pytest.skip("a stream with no copy is never used here")
     result = compbench.check(broken(**methods))
     assert not result.passed
     assert check in [finding.check for finding in result.findings["broken"] if finding.status == "failed"]
