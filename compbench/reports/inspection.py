@@ -32,7 +32,7 @@ def inspection_page(folder: Path) -> Page:
     telling = [habit["name"] for habit in found["typography"] if habit["follows_author"]]
     concerns = {
         counted(len(found["labels"]), "doubtful label"): found["labels"],
-        f"{counted(len(duplicates), 'pair')} of duplicates": duplicates,
+        f"{_how_many(duplicates)} of duplicates": duplicates,
         "shared boilerplate": found["boilerplate"],
         "authors' names in their texts": found["names"],
         "typography that follows the author": telling,
@@ -120,22 +120,31 @@ def _labels(doubts: Rows) -> list[Block]:
     ]
 
 
+def _how_many(pairs: Rows) -> str:
+    """Version 0.1.0 saved every pair, and no groups."""
+    groups = {pair["group"] for pair in pairs if "group" in pair}
+    return counted(len(groups), "group") if groups else counted(len(pairs), "pair")
+
+
 def _duplicates(pairs: Rows) -> list[Block]:
     if not pairs:
         return ["No duplicates."]
     kinds = ", ".join(
         f"{count:,} {kind}" for kind, count in Counter(pair["kind"] for pair in pairs).most_common()
     )
-    crossing = sum(pair["same_author"] == "False" for pair in pairs)
+    documents = {pair[end] for pair in pairs for end in ("document", "other")}
+    crossing = [pair for pair in pairs if pair["same_author"] == "False"]
+    columns = [name for name in ("group", "document", "other", "kind") if name in pairs[0]]
     rows = [
-        (pair["document"], pair["other"], pair["kind"], number(float(pair["overlap"]), ".0%"))
+        (*(pair[name] for name in columns), number(float(pair["overlap"]), ".0%"))
         for pair in pairs[:_PAGE_ROWS]
     ]
     return [
-        f"{counted(len(pairs), 'pair')} of duplicates ({kinds}), all listed in duplicates.csv. "
-        + f"In {crossing:,}, which come first, the two have different authors. " * (crossing > 0)
+        f"{_how_many(pairs)} of duplicates ({kinds}), with {len(documents):,} documents, all listed in "
+        + "duplicates.csv. "
+        + f"In {_how_many(crossing)}, listed first, the authors differ. " * bool(crossing)
         + "A run keeps each probe's duplicates out of its references.",
-        Table("Duplicates", ["document", "duplicate", "kind", "overlap"], rows),
+        Table("Duplicates", [*columns[:-2], "duplicate", "kind", "overlap"], rows),
     ]
 
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from compbench.corpus import Document
-from compbench.corpus.duplicates import duplicates_between, find_duplicates
+from compbench.corpus.duplicates import Duplicates, duplicates_between, find_duplicates
 
 
 def documents(texts):
@@ -69,6 +69,24 @@ def test_many_copies_are_all_paired(prose):
     assert len(kinds(*(f"{story} {number // 2}" for number in range(120)))) == 120 * 119 // 2
 
 
+@pytest.mark.parametrize("words", [60, 190, 400])
+def test_close_copies_share_one_set(prose, words):
+    story = prose("Ann", 0, words).split()
+    copies = [" ".join([*story[:seed], "changed", *story[seed + 1 :]]) for seed in range(50)]
+    found = Duplicates(documents([*copies, prose("Bob")]))
+    assert (found.groups, len(found.links)) == ([list(range(50))], 49)
+    assert found.of(0) is found.of(49)
+    assert (found.of(0), found.of(50)) == (set(range(50)), {50})
+
+
+def test_two_stories_of_one_collection_share_a_group_and_are_no_duplicates(prose):
+    first, second = prose("Ann", 0), prose("Ann", 1)
+    found = Duplicates(documents([first, second, first + second]))
+    assert found.groups == [[0, 1, 2]]
+    assert [found.of(position) for position in range(3)] == [{0, 2}, {1, 2}, {0, 1, 2}]
+    assert Duplicates([]).groups == []
+
+
 def patchworks(prose, most_words):
     patches = st.lists(st.tuples(st.integers(0, 3), st.integers(3, most_words)), min_size=1, max_size=3)
     texts = patches.map(lambda parts: " ".join(" ".join(prose("Ann", seed).split()[:n]) for seed, n in parts))
@@ -103,3 +121,8 @@ def test_a_verdict_depends_on_the_pair_alone(prose, data):
     assert duplicates_between(corpus[:2], corpus[2:]) == [
         (a, b - 2, *rest) for a, b, *rest in together if a < 2 <= b
     ]
+    found = Duplicates(corpus)
+    for position in range(len(corpus)):
+        assert found.of(position) == {position}.union(*(pair[:2] for pair in alone if position in pair[:2]))
+    assert set(found.links) <= set(together)
+    assert len(found.links) == sum(len(group) - 1 for group in found.groups)

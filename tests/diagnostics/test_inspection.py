@@ -28,6 +28,25 @@ def test_boilerplate_is_found_even_within_one_line(texts):
     assert [(copy.document, copy.other) for copy in inspection.duplicates] == [("Cyd/1", "Cyd/4")]
 
 
+def test_copies_are_listed_as_groups_with_a_row_for_each_further_copy(texts, tmp_path):
+    texts["Bob"] += [f"{texts['Bob'][0]} {number}" for number in range(300)]
+    texts["Dee"].append(texts["Cyd"][0])
+    report = compbench.inspect(texts, out="out")
+    assert "2 groups of duplicates" in report.page.answer
+    rows = read_table(tmp_path / "out/duplicates.csv")
+    assert [(row["group"], row["same_author"]) for row in rows] == [("1", "False"), *[("2", "True")] * 300]
+    assert len({row[end] for row in rows for end in ("document", "other")}) == 2 + 301
+
+
+def test_pairs_saved_without_groups_are_still_reported(texts, tmp_path):
+    texts["Dee"].append(texts["Cyd"][0])
+    compbench.inspect(texts, out="out")
+    (tmp_path / "out/duplicates.csv").write_text(
+        "document,other,kind,overlap,same_author\nCyd/1,Dee/4,exact,1.0,False\n"
+    )
+    assert "1 pair of duplicates" in compbench.report("out").page.answer
+
+
 def test_a_name_counts_where_it_sets_its_author_apart(texts):
     texts["Ann Lee"][0] += " By A. LEE"
     texts["Cyd"][0] += " Cydonia"
@@ -65,7 +84,7 @@ def test_the_command_prints_saves_and_rebuilds(cli, corpus_folder, prose, tmp_pa
     (corpus_folder / "=de\x1b[2J/<b>.txt").write_text(prose("Ann", 0)[:1000])
     done = cli("inspect", corpus_folder, "--out", "out")
     assert done.returncode == 0, done.stderr
-    assert "1 pair of duplicates (1 contained)" in done.stdout
+    assert "1 group of duplicates (1 contained)" in done.stdout
     assert "Imbalance" in done.stdout
     assert "\x1b" not in done.stdout
     (pair,) = read_table(tmp_path / "out/duplicates.csv")

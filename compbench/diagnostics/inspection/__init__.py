@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from compbench.corpus import Corpus, Document
-from compbench.corpus.duplicates import Duplicate, find_duplicates
+from compbench.corpus.duplicates import Duplicate, Duplicates
 from compbench.diagnostics.inspection.authors import Doubt, Mention, doubtful_labels, names_in_texts
 from compbench.diagnostics.inspection.boilerplate import Boilerplate, find_boilerplate
 from compbench.diagnostics.inspection.typography import Habit, is_garbled, typography
@@ -25,13 +25,14 @@ class AuthorSize:
 
 @dataclass(frozen=True)
 class Copy:
-    """A pair of duplicates by name. `document` is the shorter."""
+    """One of the pairs that join a group of duplicates. `document` is the shorter."""
 
     document: str
     other: str
     kind: str
     overlap: float
     same_author: bool
+    group: int
 
 
 @dataclass(frozen=True)
@@ -56,11 +57,16 @@ def inspect_corpus(corpus: Corpus, as_stored: bool = False) -> Inspection:
     by_author = defaultdict(list)
     for document in documents:
         by_author[document.author].append(document)
-    duplicates = find_duplicates(documents)
-    # What two copies of one text share is no boilerplate, and no habit of their author's.
-    repeated = {_shorter_first(documents, pair)[0] for pair in duplicates}
-    distinct = [document for document in documents if document not in repeated]
-    copies = (_copy(documents, pair) for pair in duplicates)
+    duplicates = Duplicates(documents)
+    # Groups with several authors come first, and then the largest.
+    groups = sorted(
+        duplicates.groups, key=lambda group: (len({documents[at].author for at in group}) == 1, -len(group))
+    )
+    numbers = {at: number for number, group in enumerate(groups, 1) for at in group}
+    copies = (_copy(documents, pair, numbers[pair.first]) for pair in duplicates.links)
+    # What copies of one text share is no boilerplate, and no habit of their author's.
+    longest = {max(group, key=lambda at: len(documents[at].text)) for group in groups}
+    distinct = [document for at, document in enumerate(documents) if at in longest or at not in numbers]
     encodings = Counter(document.metadata.get("encoding", "") for document in documents)
     return Inspection(
         name=corpus.name,
@@ -69,7 +75,7 @@ def inspect_corpus(corpus: Corpus, as_stored: bool = False) -> Inspection:
         encodings={name: count for name, count in encodings.most_common() if name},
         garbled=[] if as_stored else [document.id for document in documents if is_garbled(document.text)],
         labels=doubtful_labels(by_author),
-        duplicates=sorted(copies, key=lambda copy: (copy.same_author, -copy.overlap)),
+        duplicates=sorted(copies, key=lambda copy: (copy.group, copy.same_author, -copy.overlap)),
         boilerplate=find_boilerplate(distinct),
         names=names_in_texts(by_author),
         typography=[] if as_stored else typography([document for document in distinct if document.author]),
@@ -81,10 +87,6 @@ def _size(author: str, documents: list[Document]) -> AuthorSize:
     return AuthorSize(author, len(lengths), sum(lengths), min(lengths), max(lengths))
 
 
-def _shorter_first(documents: tuple[Document, ...], pair: Duplicate) -> list[Document]:
-    return sorted((documents[pair.first], documents[pair.second]), key=lambda document: len(document.text))
-
-
-def _copy(documents: tuple[Document, ...], pair: Duplicate) -> Copy:
-    shorter, longer = _shorter_first(documents, pair)
-    return Copy(shorter.id, longer.id, pair.kind, pair.overlap, shorter.author == longer.author)
+def _copy(documents: tuple[Document, ...], pair: Duplicate, group: int) -> Copy:
+    shorter, longer = sorted((documents[at] for at in pair[:2]), key=lambda document: len(document.text))
+    return Copy(shorter.id, longer.id, pair.kind, pair.overlap, shorter.author == longer.author, group)

@@ -1,0 +1,96 @@
+"""Which sets of shingles overlap, found without comparing every pair."""
+
+from math import ceil
+
+import numpy as np
+from numpy.typing import NDArray
+
+from compbench.corpus.shingles import NUMBER_BITS
+
+#: Two texts are duplicates if the one with fewer shingles has this share of them in the other.
+OVERLAP = 0.5
+#: Less than this is a phrase or a quotation, and a duplicate only of the very same letters.
+FEWEST_SHINGLES = 12
+
+
+class ShingleIndex:
+    """For each shingle in several sets, the run of those sets' numbers."""
+
+    def __init__(self, sets: list[NDArray[np.uint64]]) -> None:
+        keys = np.concatenate([hashes | np.uint64(number) for number, hashes in enumerate(sets)])
+        keys.sort()
+        keys = keys[_changes(keys)[:-1]]
+        owners = (keys & np.uint64(2 ** int(NUMBER_BITS) - 1)).astype(np.intp)
+        self.sizes = np.bincount(owners, minlength=len(sets))
+        changes = _changes(keys >> NUMBER_BITS)
+        several = ~(changes[:-1] & changes[1:])
+        self._owners, starts = owners[several], changes[:-1][several]
+        self.shared = np.bincount(self._owners, minlength=len(sets))
+        self._starts = np.flatnonzero(starts)
+        self._lengths = np.diff(self._starts, append=len(starts))
+        runs = np.cumsum(starts) - 1
+        self._pairs = runs * len(sets) + self._owners
+        self._runs_by_owner = np.sort(self._owners << 32 | runs) & (2**32 - 1)
+        self._ends = np.cumsum(self.shared)
+        self._settled = np.zeros(len(self._starts), bool)
+
+    def suspects(self) -> list[int]:
+        """The sets that may lie in another, smallest first. Nearly every text is cleared here."""
+        found = np.flatnonzero((self.shared >= OVERLAP * self.sizes) & (self.sizes >= FEWEST_SHINGLES))
+        return [int(one) for one in found[np.argsort(self.sizes[found], kind="stable")]]
+
+    def candidates(self, one: int, groups: NDArray[np.intp]) -> NDArray[np.intp]:
+        """The sets of other groups that may hold enough of this one. Groups may only merge between calls."""
+        runs = self._runs_of(one)
+        runs = runs[~self._settled[runs]]
+        # Such a set must have one of the rarest shingles, so boilerplate's long lists are never walked.
+        rare = runs[np.argsort(self._lengths[runs])][
+            : max(0, len(runs) - ceil(OVERLAP * self.sizes[one]) + 1)
+        ]
+        owners = self._owners_of(rare)
+        outside = groups[owners] != groups[one]
+        # Nor is a list walked again once it lies within one group, which keeps n copies linear.
+        self._settled[rare] = True
+        self._settled[np.repeat(rare, self._lengths[rare])[outside]] = False
+        return np.unique(owners[outside])
+
+    def overlaps(self, one: int, others: NDArray[np.intp]) -> NDArray[np.float64]:
+        """For each of the others, the share of the smaller set that the two have in common."""
+        smaller = np.minimum(self.sizes[one], self.sizes[others])
+        return self._count(self._runs_of(one), others) / np.where(smaller < FEWEST_SHINGLES, np.inf, smaller)
+
+    def surely_all_overlap(self, members: NDArray[np.intp]) -> bool:
+        """A test in linear time: two sets that each lack little of one core must share the rest of it."""
+        if len(members) < 2:
+            return True
+        runs = [self._runs_of(one) for one in members]
+        _, which, counts = np.unique(np.concatenate(runs), return_inverse=True, return_counts=True)
+        core = 2 * counts > len(members)
+        held = np.bincount(
+            np.repeat(np.arange(len(members)), self.shared[members]), core[which], len(members)
+        )
+        sizes = self.sizes[members]
+        return bool(np.all((2 * held - core.sum() >= OVERLAP * sizes) & (sizes >= FEWEST_SHINGLES)))
+
+    def _runs_of(self, one: int) -> NDArray[np.intp]:
+        return np.asarray(self._runs_by_owner[self._ends[one] - self.shared[one] : self._ends[one]])
+
+    def _owners_of(self, runs: NDArray[np.intp]) -> NDArray[np.intp]:
+        lengths = self._lengths[runs]
+        offsets = np.repeat(self._starts[runs] - (np.cumsum(lengths) - lengths), lengths)
+        return np.asarray(self._owners[offsets + np.arange(len(offsets))])
+
+    def _count(self, runs: NDArray[np.intp], others: NDArray[np.intp]) -> NDArray[np.intp]:
+        """How many of these shingles each of the others has, by walking or by look-up, whichever is less."""
+        if self._lengths[runs].sum() + len(self.sizes) < 16 * len(runs) * len(others):
+            return np.bincount(self._owners_of(runs), minlength=len(self.sizes))[others]
+        pairs = runs[:, None] * len(self.sizes) + others
+        found = self._pairs.take(np.searchsorted(self._pairs, pairs), mode="clip") == pairs
+        return np.asarray(found.sum(axis=0))
+
+
+def _changes(values: NDArray[np.uint64]) -> NDArray[np.bool_]:
+    """Where each run of equal values starts, and one more for the end."""
+    changes = np.ones(len(values) + 1, bool)
+    changes[1:-1] = values[1:] != values[:-1]
+    return changes
