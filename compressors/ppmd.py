@@ -30,10 +30,15 @@ class Ppmd(Compressor):
     def decompress(self, data: bytes) -> bytes:
         import pyppmd
 
-        restored: Any = pyppmd.decompress(
-            data, max_order=self.order, mem_size=self.memory, variant=self.variant
-        )
-        return bytes(restored)
+        if self.variant == "I":
+            restored: Any = pyppmd.decompress(data, max_order=self.order, mem_size=self.memory)
+            return bytes(restored)
+        # Variant H's decoder must be told how much to give at most. It stops at the end mark.
+        decoder = pyppmd.Ppmd7Decoder(self.order, self.memory)
+        pieces = [decoder.decode(data, MiB)]
+        while len(pieces[-1]) == MiB and not decoder.eof:
+            pieces.append(decoder.decode(b"", MiB))
+        return b"".join(pieces)
 
     def stream(self) -> Stream:
         encoder = self._encoder()

@@ -6,6 +6,7 @@ import sqlite3
 import time
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Self, TypeVar
 
@@ -137,7 +138,8 @@ class Cache:
         except (sqlite3.DatabaseError, TypeError) as error:
             self.close()
             if _is_damage(error):
-                self.clear()
+                with suppress(OSError):
+                    self.clear()
             return None
 
 

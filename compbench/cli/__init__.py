@@ -55,9 +55,18 @@ def build_app() -> typer.Typer:
     return app
 
 
+def _stop(number: int, _: object) -> None:
+    # Such a signal often comes twice, and the second must not cut the clearing up short.
+    signal.signal(number, signal.SIG_IGN)
+    raise KeyboardInterrupt
+
+
 def main() -> None:
-    # A scheduler's SIGTERM deserves the same clean stop as Ctrl-C.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # A scheduler's SIGTERM and a closed terminal deserve the same clean stop as Ctrl-C.
+    for name in ("SIGTERM", "SIGHUP"):
+        # Windows has no SIGHUP, and under nohup it is to be ignored.
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
+            signal.signal(getattr(signal, name), _stop)
     # An author's name must not end a run on a terminal that cannot show it.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")

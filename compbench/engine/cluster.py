@@ -59,6 +59,7 @@ class _RemoteCall:
             # Another thread's call may carry the rest.
             holdings.arrival.wait_for(lambda: holdings.texts.keys() >= set(self.call.texts), _CONNECT_SECONDS)
             call = self.call._replace(texts=[holdings.texts[key] for key in self.call.texts])
+            holdings.idle.sort(key=lambda idle: idle.is_ready_for(call))
             executor = holdings.idle.pop() if holdings.idle else LocalExecutor(1, holdings.closed)
         # In a process of its own: Dask's has threads, so it must not fork, and a plugin must not crash it.
         outcomes = dict(executor.run([call], 1))
@@ -85,6 +86,7 @@ class ClusterExecutor:
         self._memory_each = 1
         #: For each compressor, the workers that have another version of it.
         self._refused: dict[Shipped, dict[str, Outcome]] = defaultdict(dict)
+        self._last: dict[Shipped, str] = {}
 
     def capacity(self, memory_each: int) -> int:
         self._memory_each = memory_each
@@ -110,12 +112,17 @@ class ClusterExecutor:
                     else:
                         waiting.appendleft(index)
                 while waiting and len(running) < at_once:
-                    refused = self._refused[calls[waiting[0]].arguments[0]]
+                    shipped = calls[waiting[0]].arguments[0]
+                    refused = self._refused[shipped]
                     address = max(free.keys() - refused.keys(), key=free.__getitem__, default="")
+                    # Work for one worker at a time goes where its model is loaded.
+                    last = self._last.get(shipped, "")
+                    address = last if at_once == 1 and free[last] > 0 and last not in refused else address
                     if not address:
                         yield waiting.popleft(), next(iter(refused.values()))
                     elif free[address] > 0:
                         free[address] -= 1
+                        self._last[shipped] = address
                         index = waiting.popleft()
                         running[self._submit(calls[index], address, keys)] = index, address
                     else:

@@ -3,26 +3,26 @@
 import json
 import math
 import time
-from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from typing import Any, Self, TypeVar, cast
 
-import cloudpickle
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from compbench.cache import Cache, key_of
 from compbench.engine.executor import Call, Executor
+from compbench.engine.inputs import is_built_in
+from compbench.engine.known import Known
 from compbench.engine.local import LocalExecutor
 from compbench.engine.pace import Pace, pace_task, sample
 from compbench.engine.pairs import Pairs
-from compbench.engine.planning import Task, plan
+from compbench.engine.planning import Task, plan, rehearsal
 from compbench.engine.pricing import Job, describe
-from compbench.engine.worker import Shipped, costs_task, identity_of, map_task, sizes_task
+from compbench.engine.worker import Outcome, costs_task, map_task, rehearsal_task, sizes_task
 from compbench.errors import CompbenchError, MethodFailed
-from compbench.plugin.interface import Compressor, Data, offers
+from compbench.plugin.interface import Compressor, Data, offers, settings_of
 from compbench.plugin.options import GiB
 
 # A worker counts as hung after the timeout plus this many times what its work should take.
@@ -36,20 +36,6 @@ Result = TypeVar("Result")
 class Timing:
     seconds: float = 0.0
     cpu_seconds: float = 0.0
-
-
-@dataclass
-class _Known:
-    """What has been found out about a compressor."""
-
-    shipped: Shipped
-    key: str
-    pace: Pace | MethodFailed | None = None
-
-    @property
-    def pace_key(self) -> str:
-        # Kept for an hour only, since it may have been timed on a busy machine.
-        return key_of("pace", self.key, str(time.time() // 3600))
 
 
 class Engine:
@@ -70,7 +56,7 @@ class Engine:
             from compbench.engine.cluster import connect
 
             self._executor = connect(scheduler)
-        self._known: dict[tuple[type, str], _Known] = {}
+        self._known: dict[tuple[type, str, bytes], Known] = {}
         # Time that this process's clocks miss: the workers' CPU, and what cached costs first took.
         self._elsewhere = Timing()
 
@@ -92,7 +78,7 @@ class Engine:
     ) -> NDArray[np.float64]:
         """C(probe | reference) for each pair of indices. A reference is a sequence of documents."""
         pairs = Pairs(references, probes, reference_of, probe_of)
-        self._price(compressor, pairs, self.key(compressor), self._costs_call)
+        self._price(compressor, pairs, costs_task)
         return pairs.costs()
 
     def matrix(
@@ -106,7 +92,7 @@ class Engine:
     def sizes(self, compressor: Compressor, texts: Sequence[Data]) -> NDArray[np.float64]:
         """`size` of each text."""
         pairs = Pairs([()], texts, 0, np.arange(len(texts)))
-        self._price(compressor, pairs, key_of("sizes", self.key(compressor)), self._sizes_call)
+        self._price(compressor, pairs, sizes_task)
         return pairs.costs()
 
     def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
@@ -126,33 +112,38 @@ class Engine:
         return [results[index] for index in range(len(items))]
 
     def key(self, compressor: Compressor) -> str:
-        """Changes with anything that could change the compressor's costs."""
+        """Changes with anything that could change the compressor's costs.
+
+        Work can reveal a file that it depends on, so ask again before storing anything under the key.
+        """
         return self._about(compressor).key
 
     def warm_up(self, compressors: Iterable[Compressor]) -> None:
         """Let local workers load our own models' kernels while the caller reads its corpus."""
-        ours = [each for each in compressors if type(each).__module__.startswith("compbench_compressors.")]
-        if (models := [each for each in ours if offers(each, "load")]) and self._executor is self._local:
+        models = [
+            each
+            for each in compressors
+            if is_built_in(each) and offers(each, "load") and not each.max_workers
+        ]
+        if models and self._executor is self._local:
             self._local.start(self._pace_call(models[0]))
 
     def try_out(self, compressors: Iterable[Compressor]) -> None:
         """Give each compressor its short trial, side by side. A failure is raised when it is next used."""
-        untried, calls = [], []
+        untried: dict[Known, Compressor] = {}
         for compressor in compressors:
             try:
                 known = self._about(compressor)
             except MethodFailed:
                 continue
-            if known.pace is None and (stored := self.cache.get(known.pace_key)):
+            if known.pace is None and (stored := self.cache.get(known.timing_key("pace"))):
                 known.pace = Pace(*json.loads(stored))
-            if known.pace is None and known not in untried:
-                untried.append(known)
-                calls.append(self._pace_call(compressor))
-        with closing(self._executor.run(calls, self._executor.capacity(GiB))) as outcomes:
-            for index, outcome in outcomes:
-                untried[index].pace = outcome.failure or outcome.value
-                if not outcome.failure:
-                    self.cache.put(untried[index].pace_key, json.dumps(outcome.value).encode())
+            if known.pace is None:
+                untried[known] = compressor
+        light = [each for each in untried.values() if not each.max_workers]
+        self._try_out(light, self._executor.capacity(GiB))
+        # Each variant of a model that limits its workers is another copy in memory.
+        self._try_out([each for each in untried.values() if each.max_workers], 1)
 
     def pace(self, compressor: Compressor) -> Pace:
         known = self._about(compressor)
@@ -167,17 +158,26 @@ class Engine:
     ) -> Result:
         """`task(texts, shipped, *arguments)` in a worker, where the compressor can do no harm."""
         patience = self.timeout + _SLACK * self.pace(compressor).plain(sum(map(len, texts)))
-        call = Call(
-            task, texts, (self._about(compressor).shipped, *arguments), patience, _is_lean(compressor)
-        )
+        known = self._about(compressor)
+        call = Call(task, texts, (known.shipped, *arguments), patience, known.lean, known.family)
         ((_, outcome),) = self._executor.run([call], 1)
-        if outcome.failure:
-            raise outcome.failure
-        return cast(Result, outcome.value)
+        return cast(Result, self._accept(known, outcome))
 
     def estimate(self, compressor: Compressor, pairs: Pairs) -> tuple[float, int]:
-        """The seconds of work that these pairs would take with an empty cache, and on how many workers."""
-        tasks, workers = self._plan(compressor, pairs, pairs.missing())
+        """The seconds of work that these pairs would take with an empty cache, and on how many workers.
+
+        All but short work is timed on a small share of the pairs.
+        """
+        if not (jobs := pairs.missing()):
+            return 0.0, 1
+        known, shape = self._about(compressor), pairs.shape_of(jobs)
+        if shape not in known.corrections:
+            if stored := self.cache.get(known.timing_key(shape)):
+                known.corrections[shape] = float(stored)
+            elif correction := self._rehearse(compressor, pairs, jobs):
+                known.corrections[shape] = correction
+                self.cache.put(known.timing_key(shape), str(correction).encode())
+        tasks, workers = self._plan(compressor, pairs, jobs)
         return sum(task.seconds for task in tasks), max(1, min(workers, len(tasks)))
 
     @contextmanager
@@ -199,63 +199,80 @@ class Engine:
         self._elsewhere.seconds += timing.seconds
         self._elsewhere.cpu_seconds += timing.cpu_seconds
 
-    def _about(self, compressor: Compressor) -> _Known:
-        name = type(compressor), compressor.spec
-        if name not in self._known:
-            try:
-                shipped = Shipped(cloudpickle.dumps(compressor), identity_of(compressor))
-            except Exception as error:
-                raise MethodFailed(describe(error)) from error
-            # A class that no file holds is known by its pickle, which has its code and what that refers to.
-            code = b"" if shipped.identity[1] else shipped.pickled
-            self._known[name] = _Known(shipped, key_of(compressor.spec, *shipped.identity, code))
+    def _about(self, compressor: Compressor) -> Known:
+        try:
+            name = type(compressor), compressor.spec, settings_of(compressor)
+            if name not in self._known:
+                self._known[name] = Known(compressor, self.cache)
+        except Exception as error:
+            raise MethodFailed(describe(error)) from error
         return self._known[name]
 
+    def _accept(self, known: Known, outcome: Outcome) -> Any:
+        if outcome.failure:
+            raise outcome.failure
+        if outcome.files:
+            known.inputs.add(outcome.files, remote=self._executor is not self._local)
+        return outcome.value
+
+    def _try_out(self, compressors: list[Compressor], at_once: int) -> None:
+        with closing(self._executor.run(list(map(self._pace_call, compressors)), at_once)) as outcomes:
+            for index, outcome in outcomes:
+                known = self._about(compressors[index])
+                try:
+                    known.pace, seconds = self._accept(known, outcome)
+                except MethodFailed as failure:
+                    known.pace = failure
+                    continue
+                known.trial_seconds = seconds if known.is_model else 0.0
+                self.cache.put(known.timing_key("pace"), json.dumps(known.pace).encode())
+
     def _pace_call(self, compressor: Compressor) -> Call:
-        shipped = self._about(compressor).shipped
-        return Call(pace_task, [sample(compressor)], (shipped,), self.timeout, _is_lean(compressor))
+        known = self._about(compressor)
+        arguments = known.shipped, known.is_model
+        return Call(pace_task, [sample(compressor)], arguments, self.timeout, known.lean, known.family)
+
+    def _workers(self, compressor: Compressor, pairs: Pairs, jobs: list[Job]) -> int:
+        longest = max(int(pairs.lengths[list(job.reference)].sum()) for job in jobs)
+        longest += max(int(pairs.lengths[np.asarray(job.probes)].max()) for job in jobs)
+        workers = self._executor.capacity(compressor.memory_needed(longest))
+        return min(workers, compressor.max_workers or workers)
 
     def _plan(self, compressor: Compressor, pairs: Pairs, jobs: list[Job]) -> tuple[list[Task], int]:
-        longest = max((int(pairs.lengths[list(job.reference)].sum()) for job in jobs), default=0)
-        longest += max((int(pairs.lengths[np.asarray(job.probes)].max()) for job in jobs), default=0)
-        workers = self._executor.capacity(compressor.memory_needed(longest))
-        workers = min(workers, compressor.max_workers or workers)
-        return plan(compressor, self.pace(compressor), pairs.lengths, jobs, workers), workers
+        workers = self._workers(compressor, pairs, jobs)
+        correction = self._about(compressor).corrections.get(pairs.shape_of(jobs), 1.0)
+        return plan(compressor, self.pace(compressor), pairs.lengths, jobs, workers, correction), workers
 
-    def _price(
-        self,
-        compressor: Compressor,
-        pairs: Pairs,
-        key: str,
-        call_for: Callable[[Shipped, Pairs, Task], tuple[Callable[..., Any], list[Data], tuple[Any, ...]]],
-    ) -> None:
+    def _rehearse(self, compressor: Compressor, pairs: Pairs, jobs: list[Job]) -> float | None:
+        """The real time of a share of the jobs over its estimate. The workers run together, as they will."""
+        known, workers = self._about(compressor), self._workers(compressor, pairs, jobs)
+        tasks = rehearsal(compressor, self.pace(compressor), pairs.lengths, jobs, workers)
+        calls = [self._call_for(known, pairs, task, rehearsal_task) for task in tasks]
+        with closing(self._executor.run(calls, workers)) as outcomes:
+            seconds = sum(self._accept(known, outcome) for _, outcome in outcomes)
+        return seconds / sum(task.seconds for task in tasks) if tasks else None
+
+    def _price(self, compressor: Compressor, pairs: Pairs, function: Callable[..., Any]) -> None:
+        known = self._about(compressor)
         caching = compressor.cache_costs and self.cache.path is not None
         if caching:
-            self.add_time(Timing(*pairs.recall(self.cache, key)))
+            self.add_time(Timing(*pairs.recall(self.cache, key_of(function.__name__, known.key))))
         if not (jobs := pairs.missing()):
             return
         tasks, workers = self._plan(compressor, pairs, jobs)
-        shipped, lean = self._about(compressor).shipped, _is_lean(compressor)
-        calls = [
-            Call(
-                *call_for(shipped, pairs, task),
-                self.timeout + _SLACK * (task.seconds + task.longest_pair),
-                lean,
-            )
-            for task in tasks
-        ]
-        last_finish = time.perf_counter()
+        calls = [self._call_for(known, pairs, task, function) for task in tasks]
+        self._elsewhere.seconds += known.trial_seconds
+        last_finish, known.trial_seconds = time.perf_counter() - known.trial_seconds, 0.0
         with closing(self._executor.run(calls, workers)) as outcomes:
             for index, outcome in outcomes:
-                if outcome.failure:
-                    raise outcome.failure
                 task, now = tasks[index], time.perf_counter()
                 ends = np.cumsum([len(job.probes) for job in task.jobs])
-                costs = np.split(_checked_costs(outcome.value, ends[-1]), ends[:-1])
+                costs = np.split(_checked_costs(self._accept(known, outcome), ends[-1]), ends[:-1])
                 each = (now - last_finish) / ends[-1], outcome.cpu_seconds / ends[-1]
                 for job, part in zip(task.jobs, costs, strict=True):
                     pairs.fill(job, part)
                 if caching:
+                    key = key_of(function.__name__, known.key)
                     self.cache.put_all(
                         [pairs.entry(key, *done, *each) for done in zip(task.jobs, costs, strict=True)]
                     )
@@ -263,34 +280,10 @@ class Engine:
                 self._elsewhere.cpu_seconds += outcome.cpu_seconds
                 self.on_progress(task.seconds)
 
-    @staticmethod
-    def _costs_call(
-        shipped: Shipped, pairs: Pairs, task: Task
-    ) -> tuple[Callable[..., Any], list[Data], tuple[Any, ...]]:
-        used = np.zeros(len(pairs.texts), bool)
-        for job in task.jobs:
-            used[job.probes] = used[list(job.reference)] = True
-        # A task carries only its own texts, and plain arrays, which a lean worker reads without NumPy.
-        number = np.cumsum(used, dtype=np.intc) - 1
-        jobs = [
-            Job(
-                tuple(number[list(job.reference)].tolist()),
-                array("i", number[job.probes].tobytes()),
-                job.streamed,
-            )
-            for job in task.jobs
-        ]
-        return costs_task, [pairs.texts[index] for index in np.flatnonzero(used).tolist()], (shipped, jobs)
-
-    @staticmethod
-    def _sizes_call(
-        shipped: Shipped, pairs: Pairs, task: Task
-    ) -> tuple[Callable[..., Any], list[Data], tuple[Any, ...]]:
-        return sizes_task, [pairs.texts[index] for job in task.jobs for index in job.probes], (shipped,)
-
-
-def _is_lean(compressor: Compressor) -> bool:
-    return compressor.fork_safe and not offers(compressor, "load") and not offers(compressor, "batch")
+    def _call_for(self, known: Known, pairs: Pairs, task: Task, function: Callable[..., Any]) -> Call:
+        texts, jobs = pairs.excerpt(task.jobs)
+        patience = self.timeout + _SLACK * (task.seconds + task.longest_step)
+        return Call(function, texts, (known.shipped, jobs), patience, known.lean, known.family)
 
 
 def _checked_costs(returned: Any, count: int) -> NDArray[np.float64]:

@@ -18,6 +18,8 @@ class Call(NamedTuple):
     patience: float
     #: Whether it belongs in a worker that has loaded nothing heavy, where forks are cheap.
     lean: bool
+    #: Only calls of one family share a worker.
+    family: str = ""
 
 
 class Executor(Protocol):

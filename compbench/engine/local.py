@@ -2,6 +2,8 @@
 
 import os
 import re
+import secrets
+import shutil
 import tempfile
 import threading
 import time
@@ -9,15 +11,14 @@ import warnings
 from collections import deque
 from collections.abc import Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
-from contextlib import suppress
 from pathlib import Path
 
 import loky
-import psutil
 from loky.backend.context import LokyContext
 
 from compbench.engine import worker
 from compbench.engine.executor import Call
+from compbench.engine.memory import free_memory
 from compbench.engine.pricing import describe_exit
 from compbench.engine.worker import Outcome
 from compbench.errors import MethodFailed
@@ -27,26 +28,22 @@ _MOST_STARTED_EARLY = 2
 # Workers together may plan on this share of the memory that is free, and are stopped near the end of it.
 _MEMORY_SHARE = 0.8
 _MEMORY_RESERVE = 256 << 20
+_MOST_KEPT, _MEMORY_TO_KEEP = 2, 2 << 30
 
 # loky replaces a worker that has grown, which is welcome and no news to the user.
 warnings.filterwarnings("ignore", "A worker (stopped|was restarted) while some jobs were given")
 
 
-def free_memory() -> int:
-    """The bytes that can still be had, within a container's or a batch job's limit too."""
-    free = int(psutil.virtual_memory().available)
-    with suppress(OSError, ValueError, TypeError):
-        group = Path("/sys/fs/cgroup" + Path("/proc/self/cgroup").read_text().rpartition("::")[2].strip())
-        in_use = re.search(r"^anon (\d+)", (group / "memory.stat").read_text(), re.MULTILINE)
-        free = min(free, int((group / "memory.max").read_text()) - int(in_use[1] if in_use else 0))
-    return free
+class _Context(LokyContext):  # type: ignore[misc]
+    Process = worker.Process
 
 
 class _Worker:
-    def __init__(self, lean: bool) -> None:
-        self.folder = tempfile.TemporaryDirectory(prefix="compbench-", ignore_cleanup_errors=True)
-        self.heartbeat = Path(self.folder.name, "heartbeat")
-        self.heartbeat.touch()
+    def __init__(self, lean: bool, family: str) -> None:
+        self.kind = lean, family
+        # The worker makes it, once it is ready to clear it up whatever becomes of this process.
+        self.folder = Path(tempfile.gettempdir(), f"compbench-{secrets.token_hex(8)}")
+        self.heartbeat = self.folder / "heartbeat"
         # There is a worker for each core already, and a lean one must have no threads when it forks.
         environment = {"OPENBLAS_NUM_THREADS": "1"}
         if lean:
@@ -56,7 +53,7 @@ class _Worker:
         # By name, the context would be joblib's once scikit-learn is loaded, and its workers import NumPy.
         self.pool = loky.ProcessPoolExecutor(
             1,
-            context=LokyContext(),
+            context=_Context(),
             initializer=worker.start,
             initargs=(os.getpid(), self.heartbeat),
             env=environment,
@@ -70,14 +67,14 @@ class _Worker:
         return future
 
     def silence(self, elapsed: float) -> float:
-        beat = self.heartbeat.stat().st_mtime_ns
+        beat = self.heartbeat.stat().st_mtime_ns if self.heartbeat.exists() else 0
         self.silent_seconds = self.silent_seconds + elapsed if beat == self.last_beat else 0.0
         self.last_beat = beat
         return self.silent_seconds
 
     def stop(self) -> None:
         self.pool.shutdown(wait=True, kill_workers=True)
-        self.folder.cleanup()
+        shutil.rmtree(self.folder, ignore_errors=True)
 
 
 class LocalExecutor:
@@ -87,7 +84,8 @@ class LocalExecutor:
         self._stop = stop or threading.Event()
         self.cores: int = loky.cpu_count()
         self.jobs = jobs or self.cores
-        self._idle: dict[bool, list[_Worker]] = {True: [], False: []}
+        #: The one that was used last comes last.
+        self._idle: list[_Worker] = []
 
     def capacity(self, memory_each: int) -> int:
         return max(1, min(self.jobs, int(free_memory() * _MEMORY_SHARE) // memory_each))
@@ -95,7 +93,7 @@ class LocalExecutor:
     def start(self, call: Call) -> None:
         """Start workers on a trusted call whose outcome is not needed. Their next calls wait behind it."""
         for _ in range(min(self.jobs, _MOST_STARTED_EARLY)):
-            self._idle[call.lean].append(early := _Worker(call.lean))
+            self._idle.append(early := _Worker(call.lean, call.family))
             early.submit(call)
 
     def run(self, calls: Sequence[Call], at_once: int) -> Generator[tuple[int, Outcome]]:
@@ -108,8 +106,7 @@ class LocalExecutor:
             while (waiting or running or finished) and not self._stop.is_set():
                 while waiting and len(running) < at_once:
                     index, call = waiting.popleft()
-                    idle = self._idle[call.lean]
-                    busy = idle.pop() if idle else _Worker(call.lean)
+                    busy = self._worker_for(call)
                     running[busy.submit(call)] = index, busy
                 # Only now, so that the workers are busy while the caller stores the results.
                 yield from finished
@@ -130,16 +127,30 @@ class LocalExecutor:
                     if outcome.failure:
                         busy.stop()
                     else:
-                        self._idle[calls[index].lean].append(busy)
+                        self._idle.append(busy)
                     finished.append((index, outcome))
         finally:
             for _, busy in running.values():
                 busy.stop()
 
     def close(self) -> None:
-        for idle in self._idle.values():
-            while idle:
-                idle.pop().stop()
+        while self._idle:
+            self._idle.pop().stop()
+
+    def is_ready_for(self, call: Call) -> bool:
+        return any(idle.kind == (call.lean, call.family) for idle in self._idle)
+
+    def _worker_for(self, call: Call) -> _Worker:
+        for idle in reversed(self._idle):
+            if idle.kind == (call.lean, call.family):
+                self._idle.remove(idle)
+                return idle
+        # Idle plugins keep their models, but not without end, nor when memory is short.
+        plugins = [idle for idle in self._idle if idle.kind[1]]
+        while plugins and (len(plugins) > self.jobs + _MOST_KEPT or free_memory() < _MEMORY_TO_KEEP):
+            self._idle.remove(oldest := plugins.pop(0))
+            oldest.stop()
+        return _Worker(call.lean, call.family)
 
 
 def _outcome(future: Future[Outcome]) -> Outcome:

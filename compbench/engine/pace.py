@@ -11,8 +11,11 @@ from compbench.engine.worker import Shipped, beat, loaded
 from compbench.errors import MethodFailed
 from compbench.plugin.interface import Compressor, Data, checked, offers
 
-_LENGTHS = (256, 1024, 4096, 16384, 65536, 262144)
+_LENGTHS = (64, 256, 1024, 4096, 16384, 65536, 262144)
 _LONG_ENOUGH_SECONDS = 0.012
+# A model's every token may be paid for, however quickly it answers.
+_ENOUGH_FOR_A_MODEL = 256
+_MOST_REPEATS = 12
 # What a fork and its page faults cost. It only chooses between two exact paths.
 _FORK_SECONDS = 0.0015
 
@@ -38,12 +41,15 @@ def invented_text(length: int, seed: int = 0) -> str:
     return " ".join(drawn)[:length]
 
 
-def pace_task(texts: Sequence[Data], shipped: Shipped) -> Pace:
+def pace_task(texts: Sequence[Data], shipped: Shipped, frugal: bool) -> tuple[Pace, float]:
+    """The pace, and the seconds that loading and the trial took."""
+    started = time.perf_counter()
     compressor = loaded(shipped)
     (text,) = texts
     reference = text[-_LENGTHS[0] :]
+    sizes: dict[int, float] = {}
 
-    def measure(length: int) -> tuple[float, float]:
+    def measure(length: int) -> float:
         beat()
         began = time.perf_counter()
         if offers(compressor, "batch"):
@@ -52,21 +58,37 @@ def pace_task(texts: Sequence[Data], shipped: Shipped) -> Pace:
             size = compressor.cost(reference, text[:length])
         else:
             size = compressor.size(text[:length])
-        return checked(size), time.perf_counter() - began
+        seconds = time.perf_counter() - began
+        if abs(sizes.setdefault(length, checked(size)) - size) > compressor.tolerance:
+            raise MethodFailed(
+                f"it gave {sizes[length]} and then {size} for one input (`tolerance` allows for rounding)"
+            )
+        return seconds
 
     # The first call pays for imports and compiling.
     measure(_LENGTHS[0])
-    least, per_call = min(measure(_LENGTHS[0]) for _ in range(2))
+    per_call = min(measure(_LENGTHS[0]) for _ in range(2))
+    if not frugal:
+        # Sizes with a little noise may agree thrice by chance.
+        for _ in range(min(_MOST_REPEATS, int(_LONG_ENOUGH_SECONDS / (per_call + 1e-9)))):
+            per_call = min(per_call, measure(_LENGTHS[0]))
     enough = min(3 * per_call, per_call + 0.2) + _LONG_ENOUGH_SECONDS
     for length in _LENGTHS[1:]:
-        size, seconds = measure(length)
-        # A slow time counts only if it comes twice, since a busy machine can stall any one call.
-        if size != least and seconds > enough and (seconds := min(seconds, measure(length)[1])) > enough:
+        seconds = measure(length)
+        if sizes[length] == sizes[_LENGTHS[0]]:
+            continue
+        if frugal and length >= _ENOUGH_FOR_A_MODEL:
             break
-    if size == least:
-        raise MethodFailed(f"it returns {size} for every input")
-    per_symbol = max(seconds - per_call, seconds / 10) / length
-    return Pace(per_call, per_symbol, _snapshot_seconds(compressor, text[: min(length, 16384)]))
+        # A slow time counts only if it comes twice, since a busy machine can stall any one call.
+        if (seconds > enough or length == _LENGTHS[-1]) and (
+            seconds := min(seconds, measure(length))
+        ) > enough:
+            break
+    if len(set(sizes.values())) == 1:
+        raise MethodFailed(f"it returns {sizes[length]} for every input")
+    per_symbol = max(seconds - per_call, seconds / 10) / (length - _LENGTHS[0])
+    per_snapshot = _snapshot_seconds(compressor, text[: min(length, 16384)])
+    return Pace(per_call, per_symbol, per_snapshot), time.perf_counter() - started
 
 
 def _snapshot_seconds(compressor: Compressor, text: Data) -> float | None:

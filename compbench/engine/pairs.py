@@ -1,6 +1,7 @@
 """Any set of (reference, probe) pairs, grouped by reference, with their costs as these become known."""
 
 import hashlib
+from array import array
 from collections.abc import Sequence
 
 import numpy as np
@@ -60,6 +61,24 @@ class Pairs:
         spans = ((reference, self._span(reference)) for reference in self._rows)
         jobs = (Job(reference, self._probes[span][np.isnan(self._costs[span])]) for reference, span in spans)
         return [job for job in jobs if len(job.probes)]
+
+    def shape_of(self, jobs: Sequence[Job]) -> str:
+        """The same for any jobs whose references, and whose probes, are of about one length."""
+        reference = np.mean([self.lengths[list(job.reference)].sum() for job in jobs])
+        probe = np.mean([self.lengths[job.probes].mean() for job in jobs])
+        return f"{round(np.log2(reference + 1))} {round(np.log2(probe + 1))}"
+
+    def excerpt(self, jobs: Sequence[Job]) -> tuple[list[Data], list[Job]]:
+        """Only these jobs' texts, and the jobs in plain arrays, which a lean worker reads without NumPy."""
+        used = np.zeros(len(self.texts), bool)
+        for job in jobs:
+            used[job.probes] = used[list(job.reference)] = True
+        number = np.cumsum(used, dtype=np.intc) - 1
+        renumbered = [
+            Job(tuple(number[list(reference)].tolist()), array("i", number[probes].tobytes()), streamed)
+            for reference, probes, streamed in jobs
+        ]
+        return [self.texts[index] for index in np.flatnonzero(used).tolist()], renumbered
 
     def fill(self, job: Job, costs: NDArray[np.float64]) -> None:
         span = self._span(job.reference)

@@ -20,14 +20,17 @@ _TASKS_PER_WORKER = 16
 _WORTH_REREADING = 30
 # A model that outgrows the processor's cache slows down: about twofold for each tenfold in length.
 _FITS_IN_CACHE, _SLOWING = 50_000, 0.3
+# The short trial is on invented text, so long work is also timed on a share of itself.
+_REHEARSED_SHARE, _MOST_REHEARSING = 0.08, 4
+_SHORT_REHEARSAL_SECONDS, _LONGEST_REHEARSAL_SECONDS = 0.1, 5.0
 
 
 @dataclass
 class Task:
     jobs: list[Job] = field(default_factory=list)
     seconds: float = 0.0
-    #: The plain formula's time for its longest pair.
-    longest_pair: float = 0.0
+    #: The most that it may take between heartbeats: the plain formula for a pair, or for a whole batch.
+    longest_step: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -39,14 +42,19 @@ class _Priced:
     #: The part of `reading` that the job before it has done already.
     shared: float
     probing: float
-    longest_pair: float
+    longest_step: float
 
 
 def plan(
-    compressor: Compressor, pace: Pace, lengths: NDArray[np.int64], jobs: Sequence[Job], workers: int
+    compressor: Compressor,
+    pace: Pace,
+    lengths: NDArray[np.int64],
+    jobs: Sequence[Job],
+    workers: int,
+    correction: float = 1.0,
 ) -> list[Task]:
     """Tasks that cover the jobs, longest first. `lengths` are those of the texts that the jobs index."""
-    priced = _estimate(compressor, pace, lengths, sorted(jobs, key=lambda job: job.reference))
+    priced = _estimate(compressor, pace, lengths, sorted(jobs, key=lambda job: job.reference), correction)
     total = sum(item.reading - item.shared + item.probing for item in priced)
     if offers(compressor, "batch") and not compressor.cache_costs:
         # Nothing is saved on the way, and a batch gains from being large.
@@ -60,10 +68,35 @@ def plan(
     return min(tasks, *splits, key=lambda tasks: _makespan(tasks, workers))
 
 
+def rehearsal(
+    compressor: Compressor, pace: Pace, lengths: NDArray[np.int64], jobs: Sequence[Job], workers: int
+) -> list[Task]:
+    """A small, typical share of the jobs for each worker, to be timed. Empty if that would not pay."""
+    priced = sorted(_estimate(compressor, pace, lengths, jobs), key=lambda item: item.reading + item.probing)
+    ends = np.cumsum([item.reading + item.probing for item in priced])
+    workers = min(workers, _MOST_REHEARSING)
+    tasks = []
+    for index in np.searchsorted(ends, (np.arange(workers) + 0.5) / workers * ends[-1]):
+        item = priced[index]
+        probes, each = item.job.probes, item.probing / len(item.job.probes)
+        # Enough probes to outweigh the reference, as they do in the whole job.
+        wanted = max(3 * item.reading, each, _SHORT_REHEARSAL_SECONDS)
+        count = min(len(probes), int(min(wanted, _LONGEST_REHEARSAL_SECONDS - item.reading) / each))
+        if count > 0 and workers * (item.reading + count * each) <= _REHEARSED_SHARE * ends[-1]:
+            job = item.job._replace(probes=probes[:: len(probes) // count][:count])
+            (part,) = _estimate(compressor, pace, lengths, [job])
+            tasks.append(Task([part.job], part.reading + part.probing, part.longest_step))
+    return tasks
+
+
 def _estimate(
-    compressor: Compressor, trial: Pace, lengths: NDArray[np.int64], jobs: Sequence[Job]
+    compressor: Compressor,
+    trial: Pace,
+    lengths: NDArray[np.int64],
+    jobs: Sequence[Job],
+    correction: float = 1.0,
 ) -> list[_Priced]:
-    priced, previous = [], Job((), ())
+    priced, previous, batched = [], Job((), ()), offers(compressor, "batch")
     for job in jobs:
         documents, probes = lengths[list(job.reference)], lengths[np.asarray(job.probes)]
         length, count = int(documents.sum()), len(probes)
@@ -75,7 +108,7 @@ def _estimate(
         streamed = snapshot == 0 or (snapshot is not None and snapshot < pace.per_symbol * (length - backlog))
         if streamed:
             each = (snapshot or 0.0) + pace.per_symbol * backlog
-        elif offers(compressor, "batch"):
+        elif batched:
             each = 0.0
         else:
             each = pace.plain(backlog if offers(compressor, "prime") else length)
@@ -85,10 +118,10 @@ def _estimate(
         priced.append(
             _Priced(
                 previous,
-                reading=pace.plain(length),
-                shared=pace.per_symbol * int(documents[:common].sum()),
-                probing=each * count + pace.per_symbol * int(probes.sum()),
-                longest_pair=pace.plain(length + int(probes.max())),
+                reading=correction * pace.plain(length),
+                shared=correction * pace.per_symbol * int(documents[:common].sum()),
+                probing=correction * (each * count + pace.per_symbol * int(probes.sum())),
+                longest_step=pace.plain(length + int(probes.max())) * (count if batched else 1),
             )
         )
     return priced
@@ -111,7 +144,7 @@ def _pack(priced: Sequence[_Priced], grain: float, ceiling: float) -> list[Task]
             if task.jobs and (part or task.seconds >= full):
                 tasks.append(task := Task())
             task.seconds += work - (item.shared if task.jobs else 0.0)
-            task.longest_pair = max(task.longest_pair, item.longest_pair)
+            task.longest_step = max(task.longest_step, item.longest_step)
             share = probes[len(probes) * part // parts : len(probes) * (part + 1) // parts]
             task.jobs.append(item.job._replace(probes=share))
     return sorted((task for task in tasks if task.jobs), key=lambda task: -task.seconds)

@@ -5,12 +5,13 @@ import mmap
 import os
 import signal
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from compbench.errors import MethodFailed
+from compbench.plugin.blame import located
 from compbench.plugin.interface import Compressor, Data, Stream, checked, offers
 
 _MESSAGE_BYTES = 1000
@@ -42,7 +43,7 @@ def price(
 ) -> list[float]:
     """Every job's costs, in order. `beat` is called as the work moves on."""
     if offers(compressor, "batch"):
-        return _price_batch(compressor, texts, jobs)
+        return _price_batch(compressor, texts, jobs, beat)
     starts = [0, *itertools.accumulate(len(job.probes) for job in jobs)]
     pricer = _Pricer(texts, starts.pop(), beat)
     snapshots = any(job.streamed for job in jobs) and can_snapshot(compressor)
@@ -62,7 +63,29 @@ def _longest_input(texts: Sequence[Data], job: Job) -> int:
     return sum(len(texts[index]) for index in job.reference) + max(len(texts[index]) for index in job.probes)
 
 
-def _price_batch(compressor: Compressor, texts: Sequence[Data], jobs: Sequence[Job]) -> list[float]:
+class _Beating(list[Any]):
+    """A batch that takes its next text is not hung."""
+
+    def __init__(self, items: Iterable[Any], beat: Callable[[], None]) -> None:
+        super().__init__(items)
+        self._beat = beat
+
+    def __getitem__(self, index: Any) -> Any:
+        self._beat()
+        return super().__getitem__(index)
+
+    def __iter__(self) -> Iterator[Any]:
+        for item in super().__iter__():
+            self._beat()
+            yield item
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, (self[:],)
+
+
+def _price_batch(
+    compressor: Compressor, texts: Sequence[Data], jobs: Sequence[Job], beat: Callable[[], None]
+) -> list[float]:
     import numpy as np
 
     wanted = np.concatenate([np.asarray(job.probes, np.int32) for job in jobs])
@@ -72,7 +95,7 @@ def _price_batch(compressor: Compressor, texts: Sequence[Data], jobs: Sequence[J
     reference_of = np.repeat(np.arange(len(jobs), dtype=np.int32), [len(job.probes) for job in jobs])
     references = [tuple(texts[index] for index in job.reference) for job in jobs]
     probes = [texts[index] for index in np.flatnonzero(is_probe).tolist()]
-    return compressor.batch(references, probes, reference_of, probe_of)  # type: ignore[return-value]
+    return compressor.batch(_Beating(references, beat), _Beating(probes, beat), reference_of, probe_of)  # type: ignore[return-value]
 
 
 class _Pricer:
@@ -155,7 +178,7 @@ class _Pricer:
 def describe(error: BaseException) -> str:
     if isinstance(error, MemoryError):
         return "it ran out of memory"
-    return str(error) if isinstance(error, MethodFailed) else f"{type(error).__name__}: {error}"
+    return str(error) if isinstance(error, MethodFailed) else located(error)
 
 
 def describe_exit(status: int) -> str:

@@ -1,23 +1,51 @@
 """What runs in a worker process. It imports little, since every loaded page makes a fork slower."""
 
+import multiprocessing
 import os
 import pickle
 import shutil
 import signal
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from loky.backend.process import LokyProcess
+
 from compbench.engine.pricing import Job, describe, price
+from compbench.engine.watch import BUILT_IN, Files, Watch
 from compbench.errors import CompbenchError, MethodFailed
+from compbench.plugin.external import Program
 from compbench.plugin.files import source_digest
 from compbench.plugin.interface import Compressor, Data, checked
 
+_BEAT_SECONDS = 0.05
+
 _heartbeat: Path | None = None
+_last_beat = 0.0
+_watch: Watch | None = None
+_loaded: dict["Shipped", Compressor] = {}
+
+
+class Process(LokyProcess):  # type: ignore[misc]
+    """A worker, which even a daemon may start: a Dask worker under a nanny, or one of a `Pool`.
+
+    Python forbids that for fear of orphans, and an orphaned worker leaves by itself.
+    """
+
+    _starting = threading.Lock()
+
+    def start(self) -> None:
+        parent, self.daemon = multiprocessing.current_process(), False
+        with self._starting:
+            was_daemon, parent.daemon = parent.daemon, False
+            try:
+                super().start()
+            finally:
+                parent.daemon = was_daemon
 
 
 class Outcome(NamedTuple):
@@ -26,6 +54,8 @@ class Outcome(NamedTuple):
     value: Any
     cpu_seconds: float = 0.0
     failure: MethodFailed | None = None
+    #: The user's files that compressors have opened in this worker so far.
+    files: Files | None = None
 
 
 class Shipped(NamedTuple):
@@ -33,6 +63,8 @@ class Shipped(NamedTuple):
 
     pickled: bytes
     identity: tuple[str, ...]
+    #: The package that it is part of, if any.
+    package: str
 
 
 class OtherVersion(MethodFailed):
@@ -44,8 +76,7 @@ def identity_of(compressor: Compressor) -> tuple[str, ...]:
 
 
 def start(coordinator: int, heartbeat: Path) -> None:
-    global _heartbeat
-    _heartbeat = heartbeat
+    global _heartbeat, _watch
     # Temporary files go where the coordinator clears up, however this process ends.
     tempfile.tempdir = str(heartbeat.parent)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -58,8 +89,14 @@ def start(coordinator: int, heartbeat: Path) -> None:
 
     # A timer, because a thread would make forking unsafe.
     if sys.platform != "win32":
+        # Sent to the whole group, these may end the coordinator, and a worker must live to clear up.
+        signal.signal(signal.SIGHUP, leave_if_orphaned)
+        signal.signal(signal.SIGTERM, leave_if_orphaned)
         signal.signal(signal.SIGALRM, leave_if_orphaned)
         signal.setitimer(signal.ITIMER_REAL, 1, 1)
+    heartbeat.parent.mkdir(0o700, exist_ok=True)
+    heartbeat.touch()
+    _heartbeat, _watch = heartbeat, Watch(heartbeat.parent)
 
 
 def kill_descendants(pid: int) -> None:
@@ -74,19 +111,29 @@ def kill_descendants(pid: int) -> None:
 
 def beat() -> None:
     """Tell the coordinator that this worker is not hung."""
-    if _heartbeat:
+    global _last_beat
+    if _heartbeat and (now := time.monotonic()) > _last_beat + _BEAT_SECONDS:
+        _last_beat = now
         os.utime(_heartbeat)
+
+
+def _watch_for(package: str | None) -> None:
+    if _watch:
+        _watch.package = package
 
 
 def attempt(function: Callable[..., Any], texts: Sequence[Data], *arguments: Any) -> Outcome:
     """Call a function that runs a plugin's code, which may raise anything."""
     began = _cpu_seconds()
     try:
-        return Outcome(function(texts, *arguments), _cpu_seconds() - began)
+        value = function(texts, *arguments)
+        return Outcome(value, _cpu_seconds() - began, files=_watch.files() if _watch else None)
     except OtherVersion as error:
         return Outcome(None, failure=error)
     except BaseException as error:
         return Outcome(None, failure=MethodFailed(describe(error)))
+    finally:
+        _watch_for(None)
 
 
 def _cpu_seconds() -> float:
@@ -94,9 +141,21 @@ def _cpu_seconds() -> float:
     return time.process_time() + times.children_user + times.children_system
 
 
-@lru_cache(maxsize=1)
 def loaded(shipped: Shipped) -> Compressor:
+    """The compressor, ready to use. From here to the end of the call, the files that it opens are noted."""
+    _watch_for(shipped.package)
+    if shipped not in _loaded:
+        # The last model is let go first, so that there is only ever one in memory.
+        _loaded.clear()
+        _loaded[shipped] = _load(shipped)
+    return _loaded[shipped]
+
+
+def _load(shipped: Shipped) -> Compressor:
     compressor: Compressor = pickle.loads(shipped.pickled)
+    # Built-in compressors and programs share workers, and what one's identity reads is in its key already.
+    shared = shipped.package == BUILT_IN or isinstance(compressor, Program)
+    _watch_for(None if shared else shipped.package)
     try:
         identity = identity_of(compressor)
     except Exception as error:
@@ -105,6 +164,7 @@ def loaded(shipped: Shipped) -> Compressor:
         mine, theirs = identity[0], shipped.identity[0]
         differs = f"version {mine!r}, not {theirs!r}" if mine != theirs else "other source or files for it"
         raise OtherVersion(f"a worker has {differs}")
+    _watch_for(shipped.package)
     compressor.load()
     return compressor
 
@@ -113,12 +173,21 @@ def costs_task(texts: Sequence[Data], shipped: Shipped, jobs: Sequence[Job]) -> 
     return price(loaded(shipped), texts, jobs, beat)
 
 
-def sizes_task(texts: Sequence[Data], shipped: Shipped) -> list[float]:
+def rehearsal_task(texts: Sequence[Data], shipped: Shipped, jobs: Sequence[Job]) -> float:
+    """The seconds that these jobs take, in a worker that has paid for imports and compiling."""
+    compressor = loaded(shipped)
+    price(compressor, [texts[jobs[0].probes[0]][:16]], [Job((0,), [0], jobs[0].streamed)])
+    began = time.perf_counter()
+    price(compressor, texts, jobs, beat)
+    return time.perf_counter() - began
+
+
+def sizes_task(texts: Sequence[Data], shipped: Shipped, jobs: Sequence[Job]) -> list[float]:
     compressor = loaded(shipped)
     sizes = []
-    for text in texts:
+    for probe in (probe for job in jobs for probe in job.probes):
         beat()
-        sizes.append(checked(compressor.size(text)))
+        sizes.append(checked(compressor.size(texts[probe])))
     return sizes
 
 

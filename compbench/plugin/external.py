@@ -8,10 +8,11 @@ import shutil
 import subprocess
 import tempfile
 import tomllib
+from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NoReturn
 
 from compbench.errors import CompbenchError, MethodFailed, Unavailable
 from compbench.plugin.interface import Compressor
@@ -68,20 +69,25 @@ class Program(Compressor):
 
     @property
     def window(self) -> float | None:
-        reach = self.recipe.block or self.recipe.window
-        if reach is None:
-            return None
-        return math.inf if reach == "unlimited" else parse_count(self._fill(str(reach)))
+        limits = [self.amount(limit) for limit in (self.recipe.window, self.recipe.block) if limit]
+        return min(limits, default=None)
 
     def seen(self, reference_length: int) -> float | None:
-        return (
-            reference_length % self.window
-            if self.recipe.block and self.window
-            else super().seen(reference_length)
-        )
+        if self.recipe.block:
+            reference_length = int(reference_length % self.amount(self.recipe.block))
+        return super().seen(reference_length)
 
     def memory_needed(self, length: int) -> int:
-        return parse_count(self._fill(str(self.recipe.memory))) + 16 * length
+        return int(self.amount(self.recipe.memory)) + 16 * length
+
+    def amount(self, size: str | int) -> float:
+        """One of the recipe's sizes, in bytes."""
+        return math.inf if size == "unlimited" else parse_count(self._fill(str(size)))
+
+    @property
+    def command(self) -> list[str]:
+        """What is run to compress, with `{input}` and `{output}` left as they are."""
+        return [self.executable, *map(self._fill, self.recipe.compress)]
 
     def version(self) -> str:
         with tempfile.TemporaryDirectory(prefix="compbench-") as folder:
@@ -94,8 +100,7 @@ class Program(Compressor):
 
     def fingerprint(self) -> str:
         # A script that an interpreter runs decides the sizes as much as the interpreter does.
-        scripts = [Path(path) for path in map(self._fill, self.recipe.compress) if Path(path).is_absolute()]
-        files = [Path(self.executable), *filter(Path.is_file, scripts)]
+        files = [path for path in map(Path, self.command) if path.is_absolute() and path.is_file()]
         return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
     def _fill(self, template: str, **names: str) -> str:
@@ -146,17 +151,72 @@ def programs_in(path: Path, source: bytes) -> list[type[Compressor]]:
 def _program(path: Path, name: str, table: Any) -> type[Compressor]:
     try:
         recipe = Recipe(**table)
-        options = {key: Option(**settings) for key, settings in recipe.options.items()}
-    except (TypeError, AttributeError):
+    except TypeError:
         keys = ", ".join(key.name for key in fields(Recipe))
         raise CompbenchError(
             f"{path}: [{name}] needs `program` and `compress`; its keys are {keys}."
         ) from None
-    for key in ("compress", "decompress", "version"):
-        arguments = getattr(recipe, key) or []
-        if not isinstance(arguments, list) or not all(isinstance(argument, str) for argument in arguments):
-            raise CompbenchError(
-                f'{path}: `{key}` of [{name}] must be a list of arguments, such as ["-9", "-c"].'
+
+    def refuse(key: str, wanted: str) -> NoReturn:
+        raise CompbenchError(f"{path}: `{key}` of [{name}] must be {wanted}.")
+
+    for key, value in table.items():
+        fits, wanted = _KINDS[key]
+        if not fits(value):
+            refuse(key, f"{wanted}, not {value!r}")
+    options = {key: _option(settings) for key, settings in recipe.options.items()}
+    for key, option in options.items():
+        if hasattr(Program, key) or key in ("name", "recipe", "home", "input", "output", "here"):
+            refuse(f"options.{key}", "given another name, since that one is taken")
+        if option is None:
+            refuse(
+                f"options.{key}",
+                "a table such as { default = 6, low = 1, high = 9 }, with an allowed default",
             )
     members = {"name": name, "recipe": recipe, "home": path.parent, "__doc__": recipe.about}
-    return type(name, (Program,), members | options)
+    program: type[Program] = type(name, (Program,), members | options)
+    for key in table.keys() & {"window", "block", "memory"}:
+        try:
+            positive = program().amount(table[key]) > 0
+        except CompbenchError:
+            positive = False
+        if not positive or (key == "memory" and table[key] == "unlimited"):
+            refuse(key, f"{_SIZE[1]}, not {table[key]!r}")
+    return program
+
+
+def _option(settings: Any) -> Option[Any] | None:
+    try:
+        option = Option(**settings)
+        option.parse(option.default)
+    except (TypeError, ValueError):
+        return None
+    bounds = [bound for bound in (option.low, option.high) if bound is not None]
+    typed = isinstance(option.default, int | float | str) and isinstance(option.choices, list | tuple)
+    return option if typed and all(map(_is_number, bounds)) and isinstance(option.help, str) else None
+
+
+def _is_number(value: Any) -> bool:
+    return type(value) in (int, float) and math.isfinite(value)
+
+
+def _is_texts(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(item, str) for item in value)
+
+
+_Kind = tuple[Callable[[Any], bool], str]
+_TEXT: _Kind = (lambda value: isinstance(value, str), "text in quotes")
+_ARGUMENTS: _Kind = (_is_texts, 'a list of arguments, such as ["-9", "-c"]')
+_SIZE: _Kind = (lambda value: isinstance(value, str) or _is_number(value), 'a size such as 32768 or "32KiB"')
+_KINDS: dict[str, _Kind] = {
+    "program": (
+        lambda value: bool(value) and (_is_texts(value) or _TEXT[0](value)),
+        "a name or a list of names",
+    ),
+    "timeout": (lambda value: _is_number(value) and 0 < value <= 1e6, "seconds, such as 30, with no quotes"),
+    "unset": (_is_texts, 'a list of names, such as ["GZIP"]'),
+    "options": (lambda value: isinstance(value, dict), "a table of options"),
+    **dict.fromkeys(("compress", "decompress", "version"), _ARGUMENTS),
+    **dict.fromkeys(("window", "block", "memory"), _SIZE),
+    **dict.fromkeys(("suffix", "install", "about"), _TEXT),
+}

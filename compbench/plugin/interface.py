@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from compbench.errors import MethodFailed, Unavailable
 from compbench.plugin.options import Configurable, MiB
+from compbench.plugin.state import State, noting, restore, state_of
 
 if TYPE_CHECKING:
     import numpy as np
@@ -74,6 +75,18 @@ class Compressor(Configurable):
     cache_costs: ClassVar[bool] = True
     #: True for a yardstick that is no code, and so is left out of `all`.
     baseline: ClassVar[bool] = False
+
+    _arguments: tuple[tuple[Any, ...], dict[str, Any]]
+
+    def __new__(cls, *arguments: Any, **keywords: Any) -> Self:
+        self, options = super().__new__(cls), cls.declared_options()
+        self._arguments = arguments, {key: value for key, value in keywords.items() if key not in options}
+        return self
+
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        super().__init_subclass__(**keywords)
+        for name in vars(cls).keys() & {"__init__", "load"}:
+            setattr(cls, name, noting(getattr(cls, name)))
 
     def load(self) -> None:
         """Heavy set-up, such as reading weights. Runs in each worker, before its share of the work."""
@@ -169,12 +182,25 @@ class Compressor(Configurable):
         return ""
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # Only the options travel to a worker; `load` builds the rest there.
-        return _rebuild, (vars(type(self)).get("_origin", type(self)), self.options)
+        make, (arguments, keywords) = vars(type(self)).get("_origin", type(self)), self._arguments
+        return _rebuild, (make, arguments, keywords | self.options), state_of(self)
+
+    def __setstate__(self, state: State) -> None:
+        restore(self, state)
 
 
-def _rebuild(make: Callable[..., Compressor], options: dict[str, Any]) -> Compressor:
-    return make(**options)
+def _rebuild(
+    make: Callable[..., Compressor], arguments: tuple[Any, ...], keywords: dict[str, Any]
+) -> Compressor:
+    return make(*arguments, **keywords)
+
+
+def settings_of(compressor: Compressor) -> bytes:
+    """What sets an instance apart besides its options: its own arguments and attributes. Mostly empty."""
+    import cloudpickle
+
+    settings = *compressor._arguments, *state_of(compressor)
+    return cloudpickle.dumps(settings) if any(settings) else b""
 
 
 def checked(size: object) -> float:

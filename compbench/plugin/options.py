@@ -16,11 +16,16 @@ Value = TypeVar("Value", bool, int, float, str)
 
 
 def parse_count(text: str) -> int:
-    """Read a whole number such as `5000`, `100k` or `64MiB`."""
-    match = re.fullmatch(r"(-?\d[\d_]*) ?([a-z]*)", text.strip().lower())
-    if not match or match[2] not in _SUFFIXES:
-        raise CompbenchError(f"{text!r} is not a whole number such as 5000, 100k or 64MiB")
-    return int(match[1]) * _SUFFIXES[match[2]]
+    """Read a whole number such as `5000`, `1e3`, `2.5k` or `64MiB`."""
+    from fractions import Fraction
+
+    number = r"[-+]?(?:\d+(?:_\d+)*(?:\.\d*)?|\.\d+)(?:e[-+]?\d\d?)?"
+    match = re.fullmatch(rf"({number}) ?([a-z]*)", text.strip().lower())
+    if match and re.fullmatch(r"[1-9]\d{0,2}\.000", match[0]):
+        raise CompbenchError(f"{text!r} may mean thousands or not: write it with no point")
+    if match and match[2] in _SUFFIXES and (count := Fraction(match[1]) * _SUFFIXES[match[2]]) % 1 == 0:
+        return int(count)
+    raise CompbenchError(f"{text!r} is not a whole number such as 5000, 100k or 64MiB")
 
 
 def show_value(value: object) -> str:

@@ -12,8 +12,9 @@ from pathlib import Path
 from types import ModuleType
 
 from compbench.errors import CompbenchError, Unavailable
+from compbench.plugin.blame import located
 from compbench.plugin.files import classes_in_file, classes_in_module
-from compbench.plugin.interface import Compressor, offers
+from compbench.plugin.interface import Compressor, offers, settings_of
 from compbench.plugin.specs import Spec, look_up, parse_specs
 
 ENTRY_POINT_GROUP = "compbench.compressors"
@@ -75,7 +76,11 @@ class Registry:
                 choices = [choice for spec in parse_specs(item) for choice in self._expand(spec)]
             else:
                 plugin = item() if isinstance(item, type) else item
-                choices = [_try(str(Spec(plugin.name, plugin.given_options)), plugin)]
+                label = str(Spec(plugin.name, plugin.given_options))
+                # Instances that differ in a plain attribute have one spec, and each needs its row.
+                if (twin := chosen.get(label)) and twin.compressor:
+                    label += f"#{len(chosen) + 1}" * (settings_of(twin.compressor) != settings_of(plugin))
+                choices = [_try(label, plugin)]
             for choice in choices:
                 if choice.by_name or choice.label not in chosen:
                     chosen[choice.label] = choice
@@ -134,8 +139,9 @@ def _try(label: str, plugin: Compressor) -> Choice:
 
 def _explain(error: BaseException) -> str:
     if isinstance(error, ModuleNotFoundError) and error.name:
-        return f"needs the module {error.name}: pip install {error.name.partition('.')[0]}"
-    return str(error) if isinstance(error, CompbenchError) else f"{type(error).__name__}: {error}"
+        package = error.name.partition(".")[0]
+        return f"needs the module {error.name}: pip install {package}, or put your own beside the plugin"
+    return str(error) if isinstance(error, CompbenchError) else located(error)
 
 
 @cache
@@ -184,9 +190,10 @@ def _entries(path: Path, load: Callable[[], list[type[Compressor]]]) -> list[Ent
         plugins = load()
     except (Exception, SystemExit) as error:
         # The file did not run, so the names that it meant to register are read off its text.
-        names = re.findall(
-            r"""^\s+name = ["']([\w.+-]+)["']""", path.read_text("utf-8", "replace"), re.MULTILINE
+        pattern = (
+            r"^\[([\w+-]+)\]" if path.suffix.lower() == ".toml" else r"""^\s+name = ["']([\w.+-]+)["']"""
         )
+        names = re.findall(pattern, path.read_text("utf-8", "replace"), re.MULTILINE)
         return [
             Entry(name, str(path), reason=_explain(error)) for name in dict.fromkeys(names or [path.stem])
         ]

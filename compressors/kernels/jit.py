@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, TypeVar, cast
 
 import numba
@@ -17,8 +18,12 @@ SPREAD = np.uint64(0x9E3779B97F4A7C15)
 
 
 def kernel(function: Function) -> Function:
-    """Compile on first use, and keep the machine code on disk."""
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    """Compile on first use, and keep the machine code on disk if any folder can be written to."""
+    compile_with = partial(numba.njit, nogil=True, error_model="numpy")
+    try:
+        return cast(Function, compile_with(cache=True)(function))
+    except RuntimeError:
+        return cast(Function, compile_with(cache=False)(function))
 
 
 def inlined(function: Function) -> Function:

@@ -2,10 +2,8 @@
 
 import copy
 import functools
-import hashlib
 import math
 from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
 from typing import Protocol, Self
 
 from compbench.plugin import Compressor, Stream
@@ -66,10 +64,6 @@ class KernelCompressor(Compressor):
 
     def version(self) -> str:
         return "built in"
-
-    def fingerprint(self) -> str:
-        sources = sorted(Path(__file__).parent.glob("*.py"))
-        return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
 
     @property
     def window(self) -> float:

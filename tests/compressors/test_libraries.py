@@ -67,3 +67,13 @@ def test_a_programs_size_is_free_of_the_clock_and_the_environment(name, monkeypa
         monkeypatch.setenv(variable, "--no-such-option")
     time.sleep(1.1)
     assert compressor.size(data) == before
+
+
+@pytest.mark.parametrize("variant", "HI")
+@pytest.mark.parametrize("length", [0, 1, 2**20, 2**21 + 5])
+def test_both_variants_of_ppmd_round_trip(variant, length):
+    compressor, data = (
+        compbench.compressor(f"ppmd:variant={variant}"),
+        (invented_text(9000).encode() * 250)[:length],
+    )
+    assert compressor.decompress(compressor.compress(data)) == data

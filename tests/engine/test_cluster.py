@@ -2,16 +2,22 @@
 
 import json
 import os
+import shlex
+import socket
 import subprocess
 import sys
 import threading
 import time
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
 import pytest
 
 import compbench
+from compbench.engine import Engine
 from compbench.errors import CompbenchError
+from compbench.plugin.registry import compressor
 
 distributed = pytest.importorskip("distributed")
 
@@ -35,25 +41,33 @@ class Shipped(Compressor):
 
 
 @pytest.fixture
-def cluster(tmp_path):
+def start():
+    """Starts a command, and afterwards ends it with all that it started."""
+    processes = []
+
+    def begin(*command, **variables):
+        arguments = [sys.executable, "-m", *map(str, command)]
+        processes.append(psutil.Popen(arguments, env=os.environ | variables, stderr=subprocess.DEVNULL))
+        return processes[-1]
+
+    yield begin
+    for process in processes:
+        for each in [process, *process.children(recursive=True)] if process.poll() is None else []:
+            with suppress(psutil.NoSuchProcess):
+                each.kill()
+        process.wait()
+
+
+@pytest.fixture
+def cluster(tmp_path, start):
     address_file = tmp_path / "scheduler.json"
     common = ["--host", "127.0.0.1", "--no-dashboard", "--scheduler-file", address_file]
-
-    def start(role, *arguments, **variables):
-        command = [sys.executable, "-m", "dask", role, *common, *arguments]
-        return subprocess.Popen(command, env=os.environ | variables, stderr=subprocess.DEVNULL)
-
-    processes = [start("scheduler", "--port", "0", "--dashboard-address", "127.0.0.1:0")]
-    worker = ["--nthreads", "1", "--no-nanny", "--dashboard-address", "127.0.0.1:0"]
-    processes += [start("worker", *worker, NODE=node) for node in "ab"]
-    try:
-        with distributed.Client(scheduler_file=str(address_file), timeout=60, set_as_default=False) as client:
-            client.wait_for_workers(2, 60)
-            yield client, json.loads(address_file.read_text())["address"], processes[1:]
-    finally:
-        for process in processes:
-            process.kill()
-            process.wait()
+    common += ["--dashboard-address", "127.0.0.1:0"]
+    start("dask", "scheduler", *common, "--port", "0")
+    nannies = [start("dask", "worker", *common, "--nthreads", "1", NODE=node) for node in "ab"]
+    with distributed.Client(scheduler_file=str(address_file), timeout=60, set_as_default=False) as client:
+        client.wait_for_workers(2, 60)
+        yield client, json.loads(address_file.read_text())["address"], nannies
 
 
 def write_plugin(tmp_path, pause=0.0, newer=()):
@@ -84,6 +98,40 @@ def test_a_cluster_gives_the_local_scores_and_refuses_other_versions(
     refused = ranks.set_index("method").loc["shipped"]
     assert refused.status == "failed"
     assert "version '2.0', not '1.0'" in refused.reason
+
+
+def test_the_commands_of_the_manual_work(start, corpus_folder, cli):
+    manual = (Path(__file__).parents[2] / "docs/cluster.md").read_text()
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = str(free.getsockname()[1])
+    script = manual.split("```sh\n")[1].split("```")[0].replace("8786", port).replace(" all ", " zlib,lzma ")
+    *servers, command = (shlex.split(line.rstrip(" &")) for line in script.splitlines())
+    for server in servers:
+        start(*server)
+    done = cli(*command[1:], "--out=there")
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert scores(compbench.report("there")) == scores(
+        compbench.run(corpus_folder, compressors="zlib,lzma", no_cache=True)
+    )
+
+
+def test_a_client_with_processes_runs_a_plugin_with_a_helper_and_loads_its_model_once(tmp_path):
+    (tmp_path / "plugins").mkdir()
+    Path("plugins/helper.py").write_text("FACTOR = 3")
+    Path("plugins/one.py").write_text(
+        "import helper\nfrom compbench.plugin import Compressor\n"
+        "class One(Compressor):\n    name, max_workers = 'one', 1\n"
+        f"    def load(self): print(file=open({str(tmp_path / 'loads')!r}, 'a'), flush=True)\n"
+        "    def size(self, data): return helper.FACTOR * len(data)\n"
+    )
+    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "set_as_default": False}
+    with (
+        distributed.Client(processes=True, n_workers=2, threads_per_worker=2, **local) as client,
+        Engine(scheduler=client) as engine,
+    ):
+        for probe in (b"a", b"bc", b"def"):
+            assert engine.matrix(compressor("one", "plugins/one.py"), [(b"x",)], [probe]) == 3 * len(probe)
+    assert Path("loads").read_text() == "\n"
 
 
 def test_a_worker_may_be_killed_midway(cluster, corpus_folder, tmp_path):

@@ -1,5 +1,6 @@
 import os
 import pickle
+import subprocess
 import sys
 import zlib
 from pathlib import Path
@@ -115,3 +116,77 @@ def test_a_program_that_hangs_or_fails_says_so(code, said):
 def test_a_malformed_table_names_its_keys():
     Path("bad.toml").write_text('[bad]\ncommand = "gzip -9"\n')
     assert "its keys are program, compress" in Registry("bad.toml").select("bad")[0].reason
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'timeout = "30"',
+        "timeout = 0",
+        "timeout = true",
+        "program = 7",
+        "program = []",
+        'compress = "-9 -c"',
+        "decompress = [1]",
+        'version = "-V"',
+        "suffix = 7",
+        'window = "wide"',
+        "window = [1]",
+        "block = -1",
+        'memory = "unlimited"',
+        "memory = 1.5",
+        'unset = "GZIP"',
+        "install = 1",
+        "about = 1",
+        "options = 3",
+        "options.level = 9",
+        'options.level = { default = 5, low = "1" }',
+        "options.level = { default = 10, high = 9 }",
+        "options.level = { default = [1] }",
+        "options.window = { default = 1 }",
+    ],
+)
+def test_a_key_of_the_wrong_type_is_named(line):
+    key = line.partition(" ")[0]
+    lines = {"program": 'program = "gzip"', "compress": 'compress = ["-c"]', key: line}
+    Path("bad.toml").write_text("\n".join(["[bad]", *lines.values()]))
+    assert f"`{key}` of [bad] must be" in Registry("bad.toml").select("bad")[0].reason
+
+
+def test_a_program_sees_its_window_within_its_last_block():
+    lzop = Registry().entries["lzop"].plugin()
+    assert [lzop.seen(length) for length in (1000, 200_000, 2**18, 2**18 + 5)] == [1000, 49151, 0, 5]
+
+
+def test_each_plugin_imports_the_helper_beside_it():
+    for folder, level in (("one", 0), ("two", 9)):
+        Path(folder).mkdir()
+        Path(folder, "helper.py").write_text(
+            f"import zlib\ndef compress(d, _): return zlib.compress(d, {level})"
+        )
+        plugin(folder, "helper", f"{folder}/mine.py")
+    registry, data = Registry(["one/mine.py", "two/mine.py"]), b"abc" * 50
+    assert registry.one("one").size(data) == len(zlib.compress(data, 0))
+    assert registry.one("two").size(data) == len(zlib.compress(data, 9))
+
+
+def test_a_plugin_that_raises_as_it_loads_is_shown_its_line():
+    Path("mine.py").write_text("import json\n\njson.loads('{')")
+    assert Registry("mine.py").select("mine")[0].reason.endswith("(mine.py, line 3)")
+
+
+@pytest.mark.parametrize(
+    "statement",
+    ["from . import helper", "from .helper import x", "import pack.helper", "from pack import (\n helper)"],
+)
+def test_a_source_digest_covers_what_a_module_imports_however_late(statement):
+    Path("pack/deep").mkdir(parents=True)
+    Path("pack/__init__.py").touch()
+    Path("pack/helper.py").write_text("from .deep.er import y")
+    Path("pack/main.py").write_text(PLUGIN.format(name="mine", module="zlib") + f"\n        {statement}")
+    code = "import compbench.plugin.files as f, pack.main as m; print(f.source_digest(m.Mine))"
+    digests = []
+    for changed, text in (("deep/er.py", "y = 1"), ("unused.py", ""), ("deep/er.py", "y = 2")):
+        Path("pack", changed).write_text(text)
+        digests.append(subprocess.check_output([sys.executable, "-c", code]))
+    assert digests[0] == digests[1] != digests[2]

@@ -58,3 +58,24 @@ def test_a_bad_option_says_what_is_allowed(key, value, said):
 @given(st.integers(0, 2**20), st.sampled_from([1, 2**10, 2**20, 2**30]))
 def test_a_count_reads_back_as_shown(number, unit):
     assert parse_count(show_value(number * unit)) == number * unit
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("1e3", 1000),
+        ("1000.0", 1000),
+        ("2.5k", 2500),
+        ("1.5 MiB", 3 << 19),
+        ("1e+16", 10**16),
+        ("1.1k", 1100),
+    ],
+)
+def test_a_count_may_be_written_as_any_number_that_is_whole(text, count):
+    assert parse_count(text) == count
+
+
+@pytest.mark.parametrize("text", ["2.5", "1e-3", "1.0001k", "5.000", "inf", "nan", "1e999", "k", "1__0", ""])
+def test_a_count_that_is_not_whole_or_not_plain_is_refused(text):
+    with pytest.raises(CompbenchError):
+        parse_count(text)
