@@ -15,10 +15,12 @@ NAME_MARK = "#"
 #: A script is rare if it has less than this share of the known texts' letters.
 RARE_SCRIPT_SHARE = 0.05
 
-_UNSEEN, _OTHER, _LETTER, _CAPITAL = range(4)
+_UNSEEN, _OTHER, _LETTER, _CAPITAL, _UNSPACED = range(5)
 _KINDS = np.full(0x110000, _UNSEEN, np.uint8)
 # Scripts that one language mixes, and so are never rare beside each other.
 _EAST_ASIAN = {"CJK", "IDEOGRAPHIC", "HIRAGANA", "KATAKANA", "KATAKANA-HIRAGANA", "HALFWIDTH", "HANGUL"}
+# Scripts that set no space around a foreign word, so that only the change of script shows where it ends.
+_UNSPACED_SCRIPTS = {*_EAST_ASIAN, "VARIATION", "BOPOMOFO", "THAI", "LAO", "KHMER", "MYANMAR", "TIBETAN"}
 
 _INVISIBLE = "\u00ad\u200c\u200d\u2060\ufeff"
 _LINE_BREAK_IN_WORD = re.compile(r"-(?<=[^\W\d_]-|[\u0300-\u0dff]-)[ \t]*\n[ \t]*(?=[^\W\d_])")
@@ -73,6 +75,8 @@ def letters(text: str, scripts: frozenset[str] | None = None) -> str:
     """The words alone, with a space between them, less the capitalised ones and those of other scripts."""
     points = code_points(mended(text) + " ")
     kinds = _kinds(points)
+    if len(seams := _seams(kinds)):
+        points, kinds = np.insert(points, seams, _SPACE), np.insert(kinds, seams, _OTHER)
     starts, stops = _words(kinds)
     kept = kinds[starts] != _CAPITAL
     if scripts is not None and len(starts) and not (text.isascii() and "LATIN" in scripts):
@@ -95,7 +99,7 @@ def masked(text: str) -> str:
     text = f"... {unified(text)} "
     points = code_points(text)
     kinds = _kinds(points)
-    starts, stops = _words(kinds)
+    starts, stops = _words(np.where(kinds == _UNSPACED, _OTHER, kinds))
     capitalised = (kinds[starts] == _CAPITAL) & ((points[starts] != ord("I")) | (stops - starts > 1))
     starts, stops = starts[capitalised], stops[capitalised]
 
@@ -122,9 +126,23 @@ def _kinds(points: NDArray[np.uint32]) -> NDArray[np.uint8]:
     if kinds.all():
         return kinds
     for point in np.flatnonzero(np.bincount(points[kinds == _UNSEEN])).tolist():
-        category = unicodedata.category(chr(point))
-        _KINDS[point] = _CAPITAL if category in ("Lu", "Lt") else _LETTER if category[0] in "LM" else _OTHER
+        _KINDS[point] = _kind(chr(point))
     return _KINDS.take(points)
+
+
+def _kind(character: str) -> int:
+    category = unicodedata.category(character)
+    if category[0] not in "LM":
+        return _OTHER
+    if unicodedata.name(character, "").partition(" ")[0] in _UNSPACED_SCRIPTS:
+        return _UNSPACED
+    return _CAPITAL if category in ("Lu", "Lt") else _LETTER
+
+
+def _seams(kinds: NDArray[np.uint8]) -> NDArray[np.intp]:
+    """Where a word of an unspaced script meets one of another with nothing between."""
+    changes = np.flatnonzero(np.diff(kinds == _UNSPACED)) + 1
+    return changes[(kinds[changes] >= _LETTER) & (kinds[changes - 1] >= _LETTER)]
 
 
 def _words(kinds: NDArray[np.uint8]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:

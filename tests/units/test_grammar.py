@@ -161,6 +161,14 @@ def test_a_missing_tagger_gets_its_install_command():
         prepare(plain(ENGLISH), "pos", language="Old English")
 
 
+def test_norwegian_gets_spacy_s_model_for_bokmal(monkeypatch):
+    text = "Han gikk hjem til gården sin om kvelden, og hun visste ikke hva hun skulle si til ham."
+    monkeypatch.setattr(pipelines, "installed_models", dict)
+    for language in (None, "no", "nb_NO"):
+        with pytest.raises(Unavailable, match="spacy download nb_core_news_sm"):
+            prepare(plain(text), "pos", language=language)
+
+
 def test_the_language_is_detected():
     assert (detect_language([RUSSIAN]), detect_language([ENGLISH, ENGLISH])) == ("ru", "en")
 

@@ -42,6 +42,17 @@ def test_a_script_is_rare_by_the_known_texts_alone():
     assert prepare([known, probe], "letters", [known]) == [("он сказал да " * 30).strip(), "да"]
 
 
+@pytest.mark.parametrize("word", ["iPhone", "Python", "DNA"])
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [("我今天买了", "很好用"), ("きょうは", "を買った"), ("วันนี้ซื้อ", "ใหม่"), ("오늘", "을"), ("", "很好用")],
+)
+def test_a_latin_word_in_an_unspaced_script_costs_only_itself(before, word, after):
+    known, text = Document("k", "A", (before + after) * 9), f"{before}{word}{after}"
+    assert prepare([Document("p", "", text)], "letters", [known]) == [f"{before} {after}".strip()]
+    assert masked(f"，{text}") == f"，{before}{word if word[0].islower() else '#'}{after}"
+
+
 def test_japanese_scripts_are_not_rare_beside_each_other():
     document = Document("k", "A", "これは本です。" * 50 + "テスト")
     assert prepare([document], "letters")[0].endswith("テスト")

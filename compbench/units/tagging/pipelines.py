@@ -22,6 +22,8 @@ def installed_models() -> dict[str, str]:
 class Pipeline:
     def __init__(self, language: str, parsing: bool) -> None:
         """`language` is a code, such as `en`, or a model's name."""
+        # spaCy files Norwegian under the code of its Bokmål standard.
+        language = "nb" if language == "no" else language
         models = installed_models()
         fitting = [name for name in models if language in (name, name.partition("_")[0])]
         if not fitting:
