@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from compbench.corpus.document import Document
-from compbench.corpus.shingle_index import OVERLAP, ShingleIndex
+from compbench.corpus.shingle_index import OVERLAP, ShingleIndex, overlapping, owners_in, sorted_keys
 from compbench.corpus.shingles import shingles, skeleton
 
 #: Two texts of fewer letters than this are compared by every shingle, and others by one in SAMPLING.
@@ -48,9 +48,8 @@ class Duplicates:
         self._text_of = {position: text for text, own in enumerate(self._copies) for position in own}
         sketches = [_sketch(documents[own[0]]) for own in self._copies]
         self._short = np.array([sketch.letters < SHORT for sketch in sketches], bool)
-        nothing = [np.empty(0, np.uint64)]
-        self._full = ShingleIndex([shingles(sketch.short, 1) for sketch in sketches] or nothing)
-        self._sampled = ShingleIndex([sketch.sample for sketch in sketches] or nothing)
+        self._full = ShingleIndex([shingles(sketch.short, 1) for sketch in sketches])
+        self._sampled = ShingleIndex([sketch.sample for sketch in sketches])
         self._group_of = np.arange(len(sketches))
         self._members = {text: [text] for text in range(len(sketches))}
         self._cliques: dict[int, frozenset[int] | None] = {}
@@ -117,6 +116,33 @@ class Duplicates:
         kind: Kind = "contained" if shorter < _CONTAINED * longer else "near"
         same = pair[0].text == pair[1].text
         return Duplicate(min(one, other), max(one, other), "exact" if same else kind, overlap)
+
+
+class DuplicateIndex:
+    """Known documents as arrays alone, to be saved and searched without their texts."""
+
+    def __init__(self, documents: Sequence[Document]) -> None:
+        sketches = [_sketch(document) for document in documents]
+        self.identities = [sketch.identity for sketch in sketches]
+        self.short = np.array([sketch.letters < SHORT for sketch in sketches], bool)
+        self.full = sorted_keys([shingles(sketch.short, 1) for sketch in sketches])
+        self.sampled = sorted_keys([sketch.sample for sketch in sketches])
+        self.full_sizes = np.bincount(owners_in(self.full))
+        self.sampled_sizes = np.bincount(owners_in(self.sampled))
+
+    def matches(self, new: Sequence[Document]) -> list[set[int]]:
+        """For each new document, the positions of the known ones that are its duplicates."""
+        copies = defaultdict(list)
+        for position, identity in enumerate(self.identities):
+            copies[identity].append(position)
+        return [{*copies[sketch.identity], *self._overlapping(sketch)} for sketch in map(_sketch, new)]
+
+    def _overlapping(self, sketch: "_Sketch") -> list[int]:
+        found = overlapping(sketch.sample, self.sampled, self.sampled_sizes)
+        if sketch.letters < SHORT:
+            in_full = overlapping(shingles(sketch.short, 1), self.full, self.full_sizes)
+            found = np.concatenate([found[~self.short[found]], in_full])
+        return [int(position) for position in found]
 
 
 def find_duplicates(documents: Sequence[Document]) -> list[Duplicate]:

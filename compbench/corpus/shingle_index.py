@@ -12,15 +12,37 @@ OVERLAP = 0.5
 #: Less than this is a phrase or a quotation, and a duplicate only of the very same letters.
 FEWEST_SHINGLES = 12
 
+_NUMBER = np.uint64(2 ** int(NUMBER_BITS) - 1)
+
+
+def sorted_keys(sets: list[NDArray[np.uint64]]) -> NDArray[np.uint64]:
+    """Each set's distinct shingles, with its number in their low bits."""
+    numbered = [hashes | np.uint64(number) for number, hashes in enumerate(sets)]
+    keys = np.concatenate(numbered) if sets else np.empty(0, np.uint64)
+    keys.sort()
+    return keys[_changes(keys)[:-1]]
+
+
+def owners_in(keys: NDArray[np.uint64]) -> NDArray[np.intp]:
+    return (keys & _NUMBER).astype(np.intp)
+
+
+def overlapping(
+    hashes: NDArray[np.uint64], keys: NDArray[np.uint64], sizes: NDArray[np.intp]
+) -> NDArray[np.intp]:
+    """The sets among `sorted_keys`, of these sizes, that overlap a new one."""
+    hashes = sorted_keys([hashes])
+    starts, stops = np.searchsorted(keys, hashes), np.searchsorted(keys, hashes | _NUMBER, "right")
+    others, counts = np.unique(owners_in(keys[_ranges(starts, stops - starts)]), return_counts=True)
+    return others[_shares(counts, len(hashes), sizes[others]) >= OVERLAP]
+
 
 class ShingleIndex:
     """For each shingle in several sets, the run of those sets' numbers."""
 
     def __init__(self, sets: list[NDArray[np.uint64]]) -> None:
-        keys = np.concatenate([hashes | np.uint64(number) for number, hashes in enumerate(sets)])
-        keys.sort()
-        keys = keys[_changes(keys)[:-1]]
-        owners = (keys & np.uint64(2 ** int(NUMBER_BITS) - 1)).astype(np.intp)
+        keys = sorted_keys(sets)
+        owners = owners_in(keys)
         self.sizes = np.bincount(owners, minlength=len(sets))
         changes = _changes(keys >> NUMBER_BITS)
         several = ~(changes[:-1] & changes[1:])
@@ -56,8 +78,7 @@ class ShingleIndex:
 
     def overlaps(self, one: int, others: NDArray[np.intp]) -> NDArray[np.float64]:
         """For each of the others, the share of the smaller set that the two have in common."""
-        smaller = np.minimum(self.sizes[one], self.sizes[others])
-        return self._count(self._runs_of(one), others) / np.where(smaller < FEWEST_SHINGLES, np.inf, smaller)
+        return _shares(self._count(self._runs_of(one), others), self.sizes[one], self.sizes[others])
 
     def surely_all_overlap(self, members: NDArray[np.intp]) -> bool:
         """A test in linear time: two sets that each lack little of one core must share the rest of it."""
@@ -76,9 +97,7 @@ class ShingleIndex:
         return np.asarray(self._runs_by_owner[self._ends[one] - self.shared[one] : self._ends[one]])
 
     def _owners_of(self, runs: NDArray[np.intp]) -> NDArray[np.intp]:
-        lengths = self._lengths[runs]
-        offsets = np.repeat(self._starts[runs] - (np.cumsum(lengths) - lengths), lengths)
-        return np.asarray(self._owners[offsets + np.arange(len(offsets))])
+        return np.asarray(self._owners[_ranges(self._starts[runs], self._lengths[runs])])
 
     def _count(self, runs: NDArray[np.intp], others: NDArray[np.intp]) -> NDArray[np.intp]:
         """How many of these shingles each of the others has, by walking or by look-up, whichever is less."""
@@ -87,6 +106,16 @@ class ShingleIndex:
         pairs = runs[:, None] * len(self.sizes) + others
         found = self._pairs.take(np.searchsorted(self._pairs, pairs), mode="clip") == pairs
         return np.asarray(found.sum(axis=0))
+
+
+def _shares(common: NDArray[np.intp], size: int, sizes: NDArray[np.intp]) -> NDArray[np.float64]:
+    smaller = np.minimum(size, sizes)
+    return np.asarray(common / np.where(smaller < FEWEST_SHINGLES, np.inf, smaller))
+
+
+def _ranges(starts: NDArray[np.intp], lengths: NDArray[np.intp]) -> NDArray[np.intp]:
+    offsets = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+    return np.asarray(offsets + np.arange(len(offsets)))
 
 
 def _changes(values: NDArray[np.uint64]) -> NDArray[np.bool_]:

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from compbench.corpus import Document
-from compbench.corpus.duplicates import Duplicates, duplicates_between, find_duplicates
+from compbench.corpus.duplicates import DuplicateIndex, Duplicates, duplicates_between, find_duplicates
 
 
 def documents(texts):
@@ -126,3 +126,4 @@ def test_a_verdict_depends_on_the_pair_alone(prose, data):
         assert found.of(position) == {position}.union(*(pair[:2] for pair in alone if position in pair[:2]))
     assert set(found.links) <= set(together)
     assert len(found.links) == sum(len(group) - 1 for group in found.groups)
+    assert DuplicateIndex(corpus).matches(corpus) == [found.of(position) for position in range(len(corpus))]
