@@ -102,6 +102,16 @@ class Lzma(Compressor):
         state = lzma.LZMACompressor(lzma.FORMAT_RAW, filters=self._filters)
         return Encoder(state.compress, state.flush)
 
+    def stream_for(self, length: int) -> Stream:
+        from .native.heap import LONGEST_INPUT
+        from .native.lzma import LIBRARY, lzma_stream
+
+        # bt2 finds the same matches in any dictionary that holds the input. The others hash by its size.
+        dictionary = min(self.dictionary, length + 4 * KiB) if self.finder == "bt2" else self.dictionary
+        if LIBRARY and dictionary <= LONGEST_INPUT:
+            return lzma_stream(self.level, dictionary, self._filters[0]["mf"])
+        return self.stream()
+
     @property
     def window(self) -> int:
         return self.dictionary

@@ -1,14 +1,17 @@
 """Zstandard, over B + A and with B as a prepared dictionary."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from compbench.plugin import Compressor, KiB, MiB, Option
 
 from ._blocks import BlockCompressor, Writer
 
+if TYPE_CHECKING:
+    from .native.heap import Heap
+
 # At 27, zstd would turn on a second, long-distance match finder.
-_WINDOW_LOG = 26
+_WINDOW_LOG, _LEAST_WINDOW_LOG = 26, 17
 _HASH_LOG = 18
 _LEAST_TREE_LOG = 16
 
@@ -40,6 +43,13 @@ class Zstd(BlockCompressor):
             block=lambda data: state.compress(data) + state.flush(zstandard.COMPRESSOBJ_FLUSH_BLOCK),
             end=lambda data: state.compress(data) + state.flush(),
         )
+
+    def writer_in(self, heap: "Heap", length: int) -> Writer | None:
+        from .native.zstd import LIBRARY, zstd_writer
+
+        # Any window that holds the whole input gives the same sizes, down to that of zstd's own blocks.
+        window_log = max(_LEAST_WINDOW_LOG, (length + KiB).bit_length())
+        return zstd_writer(heap, _parameters(self.level, length, window_log)) if LIBRARY else None
 
     def decompress(self, data: bytes) -> bytes:
         import zstandard

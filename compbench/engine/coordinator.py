@@ -118,6 +118,10 @@ class Engine:
         """
         return self._about(compressor).key
 
+    def is_model(self, compressor: Compressor) -> bool:
+        """Whether it is a plugin whose every token may be dear, and should be spared optional work."""
+        return self._about(compressor).is_model
+
     def warm_up(self, compressors: Iterable[Compressor]) -> None:
         """Let local workers load our own models' kernels while the caller reads its corpus."""
         models = [

@@ -101,7 +101,8 @@ def _snapshot_seconds(compressor: Compressor, text: Data) -> float | None:
     )
     if abs(streamed - plain) > compressor.tolerance:
         return None
-    return 0.0 if offers(compressor.stream_for(0), "copy") else _FORK_SECONDS
+    stream = compressor.stream_for(0)
+    return 0.0 if offers(stream, "copy") or offers(stream, "costs") else _FORK_SECONDS
 
 
 def sample(compressor: Compressor) -> Data:

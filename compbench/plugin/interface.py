@@ -34,7 +34,7 @@ class Stream:
         raise NotImplementedError
 
     def costs(self, probes: Sequence[Data]) -> Sequence[float]:
-        """Optional, beside `copy`: each probe's cost after what was fed, with the state left as it was."""
+        """Optional: each probe's cost after what was fed, with the state left as it was."""
         raise NotImplementedError
 
 

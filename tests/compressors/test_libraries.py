@@ -43,7 +43,7 @@ def test_a_stream_does_not_depend_on_how_its_input_is_split(spec, cuts):
 @pytest.mark.parametrize("level", [3, 13, 19])
 def test_zstds_small_tables_change_no_size(level):
     compressor, data = compbench.compressor(f"zstd:level={level}"), invented_text(130_000).encode()
-    large = compressor.stream_for(4_000_000)
+    large = compressor.stream_for(5_000_000)
     large.feed(data)
     assert large.finish() == compressor.size(data)
     assert zstandard.decompress(compressor.compress(data), len(data)) == data
