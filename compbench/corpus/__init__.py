@@ -2,6 +2,6 @@
 
 from compbench.corpus.document import Corpus, Document
 from compbench.corpus.reading import Reading
-from compbench.corpus.sources import read_corpus, read_texts
+from compbench.corpus.sources import read_collection, read_corpus, read_texts
 
-__all__ = ["Corpus", "Document", "Reading", "read_corpus", "read_texts"]
+__all__ = ["Corpus", "Document", "Reading", "read_collection", "read_corpus", "read_texts"]

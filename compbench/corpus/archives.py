@@ -10,17 +10,22 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from compbench.corpus.files import File, Unreadable, decode, tidy_name
+from compbench.corpus.decoding import guess_encoding
+from compbench.corpus.files import File, Unreadable, tidy_name
 from compbench.corpus.limits import ARCHIVE_BYTES, TABLE_BYTES, check_expansion, check_size
 
 # zipfile raises RuntimeError for a password or an unknown method.
 _FAULTS = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError)
 _UTF8_NAME = 0x800
+#: What macOS and the zip programs of Windows write names in.
+_NAME_ENCODINGS = ("utf-8", "cp437", "cp852", "cp866", "cp932", "cp949", "gb18030")
+#: Names are short, so chardet is never very sure. Below this, the format's own CP437 stands.
+_NAME_CONFIDENCE = 0.02
 
 
 def members(archive: File, path: Path) -> list[File]:
     if archive.suffix == ".zip":
-        return zip_members(archive.name, archive.read(ARCHIVE_BYTES))
+        return zip_members(archive.name, archive.stored(ARCHIVE_BYTES))
     try:
         return list(_tar_members(archive, path))
     except _FAULTS:
@@ -28,7 +33,7 @@ def members(archive: File, path: Path) -> list[File]:
 
 
 def zip_members(name: str, data: bytes) -> list[File]:
-    """Also opens docx and xlsx files, which are zip archives."""
+    """Also opens docx, ODT, EPUB and xlsx files, which are zip archives."""
     try:
         archive = zipfile.ZipFile(io.BytesIO(data))
     except (*_FAULTS, ValueError):
@@ -37,11 +42,11 @@ def zip_members(name: str, data: bytes) -> list[File]:
     check_expansion(name, len(data), sum(entry.file_size for entry in entries), len(entries))
     return [
         File(_relative(member), entry.file_size, partial(_unzip, archive, entry))
-        for member, entry in zip(_zip_names(name, entries), entries, strict=True)
+        for member, entry in zip(_zip_names(entries), entries, strict=True)
     ]
 
 
-def _zip_names(name: str, entries: list[zipfile.ZipInfo]) -> list[str]:
+def _zip_names(entries: list[zipfile.ZipInfo]) -> list[str]:
     """Windows and macOS store names in their own encoding and do not say which; zipfile assumes CP437."""
     names = [entry.filename for entry in entries]
     unsure = [
@@ -49,8 +54,10 @@ def _zip_names(name: str, entries: list[zipfile.ZipInfo]) -> list[str]:
     ]
     if unsure:
         stored = "\n".join(names[i].replace("\n", " ") for i in unsure).encode("cp437", "replace")
-        for i, decoded in zip(unsure, decode(name, stored)[0].split("\n"), strict=False):
-            names[i] = decoded
+        encoding, confidence = guess_encoding(stored, _NAME_ENCODINGS)
+        if encoding and confidence >= _NAME_CONFIDENCE:
+            for i, decoded in zip(unsure, stored.decode(encoding, "replace").split("\n"), strict=False):
+                names[i] = decoded
     return names
 
 

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,14 +26,29 @@ class Document:
         return hashlib.sha256(self.text.encode("utf-8", "surrogatepass")).hexdigest()[:32]
 
 
+@dataclass(frozen=True, eq=False)
+class Extract(Document):
+    """A document as a format's reader finds it. Its author is the one that the file itself names."""
+
+    #: What tells two authors of one name apart: an address, an account, or dates of life.
+    person: str = ""
+    #: Chats and mailboxes hold several people's writing, wherever the file is kept.
+    medium: Literal["", "chat", "mailbox"] = ""
+
+
 @dataclass(frozen=True)
 class Corpus:
-    """Documents ordered by author and digest, so that neither file names nor row order reach a score."""
+    """Documents ordered by author and digest, so that neither file names nor row order reach a score.
+
+    Only `read_texts` keeps the order in which they were given.
+    """
 
     name: str
     documents: tuple[Document, ...]
     #: What the user should know of the reading, a sentence each: files left out, labels merged.
     notes: tuple[str, ...] = ()
+    #: What the labels are: "author", unless a table calls them "class", "label", "topic" or the like.
+    label_name: str = "author"
 
     @property
     def authors(self) -> list[str]:
@@ -57,7 +72,8 @@ class Corpus:
 
     @property
     def description(self) -> str:
-        counts = {"author": len(self.authors), "document": len(self.documents)}
+        label = "author" if self.label_name == "author" else "label"
+        counts = {label: len(self.authors), "document": len(self.documents)}
         counts["character"] = self.summary["characters"]
         sizes = (f"{count:,} {noun}{'s' * (count > 1)}" for noun, count in counts.items() if count)
         return f"Read {self.name}: {', '.join(sizes)}."

@@ -1,16 +1,30 @@
-"""One file, on disk or in an archive, and its bytes as text."""
+"""One file, on disk or in an archive."""
 
+import bz2
+import gzip
+import io
+import lzma
 import os
 import re
+import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from unicodedata import normalize
 
-from compbench.corpus.limits import DOCUMENT_BYTES, check_size
+from compbench.corpus.decoding import Unreadable, decode, tidy_text
+from compbench.corpus.limits import DOCUMENT_BYTES, MIB, check_expansion, check_size, most_unpacked
+from compbench.corpus.notes import Notes
 from compbench.errors import CompbenchError
 
+__all__ = ["File", "Unreadable", "looks_like_path", "read_text", "tidy_name", "tidy_text"]
+
 _PATH = re.compile(r"[!-~]*[/\\][!-~]*|(\S+ ){0,8}\S+\.[A-Za-z][A-Za-z0-9]{1,6}")
+_PACKED_NAME = re.compile(r"\.(gz|bz2|xz)$", re.IGNORECASE)
+_PACKED = re.compile(rb"(\x1f\x8b\x08)|(BZh[1-9]1AY&SY)|(\xfd7zXZ\0)")
+#: A Maildir names a message by its time of arrival, and ends with the host's name.
+_MAILDIR_MESSAGE = re.compile(r"(^|/)(cur|new)/\d{9,}\.[^/]*$")
 
 
 @dataclass(frozen=True)
@@ -40,62 +54,50 @@ class File:
     def basename(self) -> str:
         return self.name.rpartition("/")[2]
 
-    @property
+    @cached_property
     def suffix(self) -> str:
-        """In lower case, with its dot. What follows the dot in `A. Smith` or `part.1` is no suffix."""
-        _, dot, ending = self.basename.rpartition(".")
-        return (
-            f".{ending.lower()}"
-            if dot and ending.isascii() and ending.isalnum() and not ending.isdigit()
-            else ""
-        )
+        """In lower case, with its dot; `.txt` for `a.txt.gz`. `A. Smith` and `part.1` have none."""
+        _, dot, ending = _PACKED_NAME.sub("", self.basename).rpartition(".")
+        is_suffix = dot and ending.isascii() and ending.isalnum() and not ending.isdigit()
+        return f".{ending.lower()}" if is_suffix and not self.in_maildir else ""
 
     @property
     def stem(self) -> str:
-        return self.basename[: len(self.basename) - len(self.suffix)]
+        name = _PACKED_NAME.sub("", self.basename)
+        return name[: len(name) - len(self.suffix)]
 
-    def read(self, limit: int = DOCUMENT_BYTES) -> bytes:
+    @property
+    def in_maildir(self) -> bool:
+        return _MAILDIR_MESSAGE.search(self.name) is not None
+
+    def stored(self, limit: int = DOCUMENT_BYTES) -> bytes:
         check_size(self.name, self.size, limit)
         try:
             return self.load()
         except OSError as error:
             raise Unreadable(self.name, error.strerror or str(error)) from None
 
-    def text(self, encoding: str | None = None, limit: int = DOCUMENT_BYTES) -> str:
-        return decode(self.name, self.read(limit), encoding)[0]
+    def read(self, limit: int = DOCUMENT_BYTES) -> bytes:
+        """The content, unpacked if gzip, bzip2 or xz packed it."""
+        data = self.stored(limit)
+        if not (packed := _PACKED.match(data)):
+            return data
+        module = gzip if packed[1] else bz2 if packed[2] else lzma
+        content = io.BytesIO()
+        try:
+            with module.open(io.BytesIO(data)) as stream:
+                while content.tell() <= min(limit, most_unpacked(len(data))) and (chunk := stream.read(MIB)):
+                    content.write(chunk)
+        except (OSError, EOFError, zlib.error, lzma.LZMAError, MemoryError):
+            raise Unreadable(self.name, "a damaged compressed file") from None
+        check_expansion(self.name, len(data), content.tell())
+        check_size(self.name, content.tell(), limit)
+        return content.getvalue()
 
-
-class Unreadable(CompbenchError):
-    """A fault in one file. Among many files, it leaves only that one out."""
-
-    def __init__(self, name: str, reason: str) -> None:
-        super().__init__(name, reason)
-        self.name, self.reason = name, reason
-
-    def __str__(self) -> str:
-        return f"Cannot read {self.name}: {self.reason}."
-
-
-def decode(name: str, data: bytes, encoding: str | None = None) -> tuple[str, str]:
-    """The text, in NFC with LF line ends, and the name of its encoding."""
-    import chardet
-
-    encoding = encoding or chardet.detect(data, max_bytes=len(data) or 1)["encoding"]
-    if encoding is None:
-        raise Unreadable(name, "not text; --units bytes reads any file")
-    try:
-        return tidy_text(data.decode(encoding)), encoding.lower()
-    except UnicodeError:
-        raise Unreadable(name, f"not valid {encoding}; give the right --encoding") from None
-
-
-def tidy_text(text: str) -> str:
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if text.isascii():
-        return text
-    # By lines, since one combining mark sends all the text around it down the slow path.
-    return "\n".join([normalize("NFC", line) for line in text.removeprefix("\ufeff").split("\n")])
+    def text(
+        self, encoding: str | None = None, limit: int = DOCUMENT_BYTES, notes: Notes | None = None
+    ) -> str:
+        return decode(self.name, self.read(limit), encoding, notes)[0]
 
 
 def tidy_name(name: str) -> str:

@@ -14,10 +14,15 @@ def some(names: Sequence[str], most: int = _NAMED) -> str:
 class Notes:
     def __init__(self) -> None:
         self._remarks: list[str] = []
+        self._mentioned: dict[str, dict[str, None]] = defaultdict(dict)
         self._left_out: dict[str, list[str]] = defaultdict(list)
 
     def add(self, sentence: str) -> None:
         self._remarks.append(sentence)
+
+    def mention(self, name: str, sentence: str) -> None:
+        """One sentence for all the names that it is said of. They stand for its `{}`."""
+        self._mentioned[sentence][name] = None
 
     def leave_out(self, name: str, reason: str) -> None:
         self._left_out[reason].append(name)
@@ -26,4 +31,5 @@ class Notes:
         left_out = [
             f"Left out {len(names):,} ({reason}): {some(names)}." for reason, names in self._left_out.items()
         ]
-        return tuple(dict.fromkeys(self._remarks + left_out))
+        mentions = [sentence.replace("{}", some(list(names))) for sentence, names in self._mentioned.items()]
+        return tuple(dict.fromkeys(self._remarks + mentions + left_out))

@@ -1,37 +1,50 @@
-"""The test set that comes with a PAN 2018-19 attribution problem."""
+"""The test set that comes with a corpus: a PAN 2018-19 problem's unknown texts, or a split's test half."""
 
 import os
+import re
 from pathlib import Path
 
 from compbench.corpus.document import Corpus
 from compbench.corpus.labels import Label
 from compbench.corpus.notes import Notes
-from compbench.corpus.pan_layout import PROBLEM, TRUTH, candidates_of, truth_of
+from compbench.corpus.pan_layout import TRUTH, candidates_of, truth_of
 from compbench.corpus.paths import PathReader
 from compbench.corpus.reading import Reading
-from compbench.corpus.sources import assemble
-from compbench.corpus.tree import is_tree, name_of, open_tree
+from compbench.corpus.sources import corpus_of
+from compbench.corpus.tables import NoHeader
+from compbench.corpus.tree import Tree, is_tree, name_of, open_tree
 
 _NO_CANDIDATE = "<UNK>"
+_MAY_BE_TEST = re.compile("test|secondary", re.IGNORECASE)
 
 
 def questioned_of(source: object, reading: Reading | None = None) -> Corpus | None:
-    """A problem's unknown texts under their true authors. None for anything but a problem with its truth."""
-    if not isinstance(source, str | os.PathLike):
-        return None
-    path = Path(source).expanduser()
-    if not ((path / PROBLEM).is_file() if path.is_dir() else is_tree(path)):
+    """The test texts under their true authors. None for a corpus that has none, or does not label them."""
+    if not isinstance(source, str | os.PathLike) or not is_tree(path := Path(source).expanduser()):
         return None
     tree = open_tree(path)
-    if TRUTH not in tree or not candidates_of(tree):
+    reader = PathReader(reading or Reading(), Notes(), labelled=True, label_notes=Notes(), half="test")
+    if candidates_of(tree):
+        return _unknown_texts(path, tree, reader) if TRUTH in tree else None
+    if reader.reading.labels is not None or not any(map(_MAY_BE_TEST.search, tree)):
         return None
-    notes, files = Notes(), []
+    try:
+        documents = list(reader.of_tree(path, tree))
+    except NoHeader:
+        return None
+    labelled = any(document.author for document in documents)
+    return corpus_of(f"{name_of(path)}/test", documents, reader) if labelled else None
+
+
+def _unknown_texts(path: Path, tree: Tree, reader: PathReader) -> Corpus:
+    labels = {}
     for name, author in truth_of(tree).items():
         if author == _NO_CANDIDATE:
-            notes.leave_out(name, "by none of the candidates")
+            reader.notes.leave_out(name, "by none of the candidates")
         elif name not in tree:
-            notes.leave_out(name, f"in {TRUTH}, but no such file")
+            reader.notes.leave_out(name, f"in {TRUTH}, but no such file")
         else:
-            files.append((tree[name], Label(author)))
-    documents = PathReader(reading or Reading(), notes, labelled=True).of_files(files)
-    return assemble(f"{name_of(path)}/unknown", documents, notes, labelled=True)
+            labels[name] = Label(author)
+    return corpus_of(
+        f"{name_of(path)}/unknown", reader.of_files([tree[name] for name in labels], labels), reader
+    )

@@ -1,216 +1,268 @@
 """The documents at a path: one file, a table, or a folder or archive in any of its layouts."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
-from unicodedata import normalize
 
-from compbench.corpus.document import Document
-from compbench.corpus.files import File, Unreadable, looks_like_path, tidy_name, tidy_text
-from compbench.corpus.formats import UNSUPPORTED, document_of, is_document
-from compbench.corpus.grids import grid_of_frame, grids_of, is_table
-from compbench.corpus.labels import Label, author_key, labels_by_layout, labels_by_table
-from compbench.corpus.limits import check_size
+from compbench.corpus.authorship import LAYOUT, METADATA, with_authors
+from compbench.corpus.contents import Finder, found_in, on_disk, table_documents
+from compbench.corpus.document import Extract
+from compbench.corpus.file_names import TwoReadings
+from compbench.corpus.files import File, Unreadable
+from compbench.corpus.formats import extracts_of, is_document, refusal_of
+from compbench.corpus.grids import grid_of_frame, is_table
+from compbench.corpus.labels import Label, labels_by_table
+from compbench.corpus.layouts import halves_of, inside, is_container, labels_by_layout, wrapper_of
 from compbench.corpus.notes import Notes, some
 from compbench.corpus.pan_layout import candidates_of, refuse_sets
 from compbench.corpus.reading import Reading
-from compbench.corpus.tables import Table, table_of
-from compbench.corpus.tree import Tree, below, is_archive, is_tree, open_tree
+from compbench.corpus.tables import NoHeader, Table, read_table, table_of
+from compbench.corpus.tree import Tree, is_archive, is_tree, open_tree
 from compbench.errors import CompbenchError
 
 _README = re.compile(r"read[_ ]?me([._-].*)?", re.IGNORECASE)
 _LICENCE = re.compile(r"LICEN[CS]E|COPYING")
 _NO_LABEL = Label("")
+#: More tables than this among the files are no candidates for their labels, but data of their own.
+_MOST_TABLES_BESIDE = 5
 
 
+@dataclass(frozen=True)
+class _Folder:
+    files: list[File]
+    tables: list[File]
+    find: Finder
+
+    def below(self, name: str) -> "_Folder":
+        return _Folder(
+            inside(self.files, name), inside(self.tables, name), lambda path: self.find(f"{name}/{path}")
+        )
+
+    def without(self, names: Iterable[str]) -> "_Folder":
+        gone = set(names)
+        files, tables = (
+            [f for f in own if f.name.partition("/")[0] not in gone] for own in (self.files, self.tables)
+        )
+        return _Folder(files, tables, self.find)
+
+
+@dataclass
 class PathReader:
-    """Tells `notes` of all that it leaves out. If `labelled`, a file with no author is not even opened."""
+    """Tells `notes` of all that it leaves out."""
 
-    def __init__(self, reading: Reading, notes: Notes, labelled: bool) -> None:
-        self._reading, self._notes, self._labelled = reading, notes, labelled
+    reading: Reading
+    notes: Notes
+    #: Whether every document needs an author. Only then is a split read by halves.
+    labelled: bool
+    #: Where to say how the authors were found, which is of no use for questioned texts.
+    label_notes: Notes
+    half: str = "train"
+    #: What the tables that were read call their labels.
+    label_names: set[str] = field(default_factory=set)
 
-    def documents(self, path: Path) -> Iterable[Document]:
+    def documents(self, path: Path) -> Iterable[Extract]:
         if is_tree(path):
-            return self._of_tree(path, open_tree(path))
-        file = File.at(path)
-        if is_table(file) and (self._labelled or not self._reading.as_stored):
-            return self._of_table(self._table(file), lambda name: _on_disk(path.parent, name))
-        if self._labelled:
-            raise CompbenchError(
-                f"{path} is one file, and a corpus is a folder, a zip or tar archive, or a table "
-                "(.csv, .tsv, .jsonl, .parquet or .xlsx)."
-            )
-        return [document_of(file, self._reading)]
+            return self.of_tree(path, open_tree(path))
+        return self._of_file(File.at(path), partial(on_disk, path.parent))
 
-    def of_frame(self, frame: Any) -> Iterable[Document]:
-        table = table_of("The DataFrame", [grid_of_frame(frame)], self._reading, self._labelled)
-        return self._of_table(table, lambda name: _on_disk(Path(), name))
+    def of_frame(self, frame: Any) -> Iterable[Extract]:
+        table = table_of("The DataFrame", [grid_of_frame(frame)], self.reading, self.labelled)
+        return self._of_table(table, partial(on_disk, Path()))
 
-    def of_files(self, labelled_files: Sequence[tuple[File, Label]]) -> Iterator[Document]:
-        for file, _ in labelled_files:
-            check_size(file.name, file.size)
-        for file, label in labelled_files:
-            if self._labelled and not label.author:
-                self._notes.leave_out(file.name, "no author")
+    def of_files(self, files: Sequence[File], labels: dict[str, Label]) -> list[Extract]:
+        found = found_in(
+            [(file, labels.get(file.name, _NO_LABEL)) for file in files], self.reading, self.notes
+        )
+        return with_authors(found, self.reading.author_column, self.label_notes)
+
+    def of_tree(self, path: Path, tree: Tree) -> Iterable[Extract]:
+        refuse_sets(path, tree, self.labelled)
+        folder = self._sorted_out(candidates_of(tree) or tree)
+        if self.reading.labels is None:
+            return self._of_folder(folder)
+        given = File.at(self.reading.labels)
+        self._leave_out_tables(file for file in folder.tables if file.basename != given.basename)
+        return self._listed(
+            self._labels(given), [file for file in folder.files if file.basename != given.basename]
+        )
+
+    def _sorted_out(self, tree: Tree) -> _Folder:
+        any_format = self.reading.as_stored or bool(self.reading.include)
+        folder = _Folder([], [], tree.get)
+        for file in tree.values():
+            if _README.fullmatch(file.basename):
                 continue
-            try:
-                document = document_of(file, self._reading, label.author)
-            except Unreadable as fault:
-                self._notes.leave_out(file.name, fault.reason)
+            if is_table(file) and not self.reading.as_stored and not is_document(file):
+                folder.tables.append(file)
+            elif not self.reading.includes(file.name):
+                self.notes.leave_out(file.name, "no match for --include")
+            elif _LICENCE.fullmatch(file.stem):
+                self.notes.leave_out(file.name, "a licence")
+            elif is_archive(file.name) and not self.reading.as_stored:
+                self.notes.leave_out(file.name, "an archive; give it as the corpus, or unpack it")
+            elif any_format or is_document(file):
+                folder.files.append(file)
             else:
-                yield (
-                    replace(document, metadata={**document.metadata, **label.metadata})
-                    if label.metadata
-                    else document
+                self.notes.leave_out(file.name, refusal_of(file.suffix))
+        return folder
+
+    def _of_folder(self, folder: _Folder, within_half: bool = False) -> Iterator[Extract]:
+        files, tables = folder.files, [file for file in folder.tables if self.reading.includes(file.name)]
+        wanted = within_half or self.half == "train"
+        # Tables are the corpus where there is next to nothing else.
+        contents = tables if len(tables) > len(files) + bool(files) else files
+        if table := self._labels_beside(folder):
+            self.label_notes.add(f"Took the authors from {table.name}.")
+            self._leave_out_tables(file for file in folder.tables if file.name != table.name)
+            yield from self._listed(table, files) if wanted else ()
+        elif not within_half and (
+            halves := halves_of(contents) or halves_of(tables if len(files) < 3 else [])
+        ):
+            yield from self._of_halves(folder, halves)
+        elif name := wrapper_of(contents):
+            self.label_notes.add(f"Read the folder {name} as the corpus.")
+            yield from self._of_folder(folder.below(name), within_half)
+            yield from self._strays(folder.without([name])) if wanted else ()
+        elif wanted and contents is tables:
+            yield from self._of_tables(tables, folder)
+        elif wanted:
+            self._leave_out_tables(folder.tables)
+            yield from self.of_files(files, self._layout(files))
+
+    def _of_halves(self, folder: _Folder, halves: dict[str, str]) -> Iterator[Extract]:
+        self.label_notes.add(
+            f"Read {halves['train']} and {halves['test']} as the halves of a split, not as authors."
+            + f" The known texts are those of {halves['train']}." * self.labelled
+        )
+        for role, name in halves.items():
+            if self.labelled and role != self.half:
+                continue
+            file = folder.find(name)
+            found = (
+                self._of_file(file, folder.find, True) if file else self._of_folder(folder.below(name), True)
+            )
+            yield from (
+                item if item.id.startswith(name) else replace(item, id=f"{name}/{item.id}") for item in found
+            )
+        if self.labelled and "dev" in halves:
+            self.notes.leave_out(halves["dev"], "neither the training nor the test half")
+        if self.half == "train":
+            yield from self._strays(folder.without(halves.values()))
+
+    def _strays(self, folder: _Folder) -> list[Extract]:
+        """What lies beside the corpus has no label, and no author unless it names its own."""
+        self._leave_out_tables(folder.tables)
+        strays = self.of_files(folder.files, {})
+        for stray in strays if self.labelled else ():
+            if not stray.author:
+                self.notes.leave_out(stray.id, "beside the corpus, with no author")
+        return [stray for stray in strays if stray.author or not self.labelled]
+
+    def _layout(self, files: list[File]) -> dict[str, Label]:
+        try:
+            return labels_by_layout(files, self.reading.author_column, self.label_notes)
+        except TwoReadings as doubt:
+            if self.labelled and self.reading.author_column != METADATA:
+                raise
+            self.label_notes.add(str(doubt))
+            return {}
+
+    def _of_file(self, file: File, find: Finder, is_half: bool = False) -> Iterable[Extract]:
+        if is_table(file) and not is_document(file) and (self.labelled or not self.reading.as_stored):
+            return self._of_table(read_table(file, self.reading, self.notes, self.labelled), find)
+        if file.suffix in ("", ".txt") and (self.labelled or is_half):
+            with suppress(NoHeader, Unreadable):
+                return self._of_table(read_table(file, self.reading, self.notes, labelled=True), find)
+        extracts = extracts_of(file, self.reading, self.notes)
+        labels = {}
+        if self.reading.labels is not None and len(extracts) > 1:
+            # The table names the file's records, as another names a folder's files.
+            records = [File(extract.id, 0, bytes) for extract in extracts]
+            labels = self._labels_from(self._labels(File.at(self.reading.labels)), records)
+        found = with_authors(
+            [(item, labels.get(item.id, _NO_LABEL)) for item in extracts], None, self.label_notes
+        )
+        if self.labelled and not any(extract.author for extract in found):
+            raise NoHeader(
+                f"{file.name} is one file with no authors in it. A corpus is a folder, a zip or tar archive, "
+                "a table (.csv, .tsv, .jsonl, .parquet or .xlsx), a mailbox or a chat."
+            )
+        return found
+
+    def _of_table(self, table: Table, find: Finder) -> Iterable[Extract]:
+        self.label_names.add(table.label_name)
+        return table_documents(table, find, self.reading, self.notes)
+
+    def _of_tables(self, tables: list[File], folder: _Folder) -> Iterator[Extract]:
+        """Several tables are one corpus. One with no author column is by the author of its folder or name."""
+        yield from self._strays(replace(folder, tables=[]))
+        if len(tables) == 1:
+            yield from self._of_file(tables[0], folder.find)
+            return
+        self.notes.add(f"Read {len(tables):,} tables as one: {some([file.name for file in tables], 3)}.")
+        labels = None
+        for file in tables:
+            try:
+                table = read_table(file, self.reading, self.notes, labelled=False)
+            except (NoHeader, Unreadable) as fault:
+                self.notes.leave_out(file.name, getattr(fault, "reason", "no text column; see --text-column"))
+                continue
+            if not any(record.author for record in table.records):
+                labels = self._layout(tables) if labels is None else labels
+                author = labels.get(file.name, _NO_LABEL).author
+                table = replace(table, records=[replace(record, author=author) for record in table.records])
+            for item in self._of_table(table, folder.find):
+                yield replace(
+                    item, id=f"{file.name}/{item.id.rpartition('/')[2]}" if table.records[1:] else file.name
                 )
 
-    def _of_tree(self, path: Path, tree: Tree) -> Iterable[Document]:
-        refuse_sets(path, tree, self._labelled)
-        tree = candidates_of(tree) or tree
-        files, others = self._sorted_out(tree)
-        tables = [file for file in others if is_table(file)]
-        if self._reading.labels is not None:
-            given = File.at(self._reading.labels)
-            files, others = (
-                [file for file in part if file.basename != given.basename] for part in (files, others)
-            )
-            labels = self._labels_from(self._table(given, labels=True), files)
-        elif len(tables) == 1 and not files:
-            return self._of_table(self._table(tables[0]), tree.get)
-        elif len(tables) == 1 and (table := self._labels_beside(tables[0], files)):
-            self._notes.add(f"Took the authors from {table.name}.")
-            others.remove(tables[0])
-            labels = self._labels_from(table, files)
-        elif folder := _wrapping_folder(files):
-            self._notes.add(f"Read the folder {folder} as the corpus, since it holds every document.")
-            self._leave_out(file for file in others if not file.name.startswith(f"{folder}/"))
-            return self._of_tree(path / folder, below(tree, folder))
-        else:
-            labels = labels_by_layout(files)
-        self._leave_out(others)
-        return self.of_files([(file, labels.get(file.name, _NO_LABEL)) for file in files])
+    def _leave_out_tables(self, tables: Iterable[File]) -> None:
+        for file in tables:
+            self.notes.leave_out(file.name, "a table; give it as the corpus, or with --labels")
 
-    def _sorted_out(self, tree: Tree) -> tuple[list[File], list[File]]:
-        """The documents, and the other files but for READMEs."""
-        any_format = self._reading.as_stored or bool(self._reading.include)
-        files: list[File] = []
-        others: list[File] = []
-        for file in tree.values():
-            if not _README.fullmatch(file.basename):
-                wanted = self._reading.includes(file.name) and not _LICENCE.fullmatch(file.stem)
-                (files if wanted and (any_format or is_document(file)) else others).append(file)
-        return files, others
+    def _labels(self, file: File, notes: Notes | None = None) -> Table:
+        return read_table(file, self.reading, notes or self.notes, labelled=True, labels=True)
 
-    def _leave_out(self, files: Iterable[File]) -> None:
-        for file in files:
-            if not self._reading.includes(file.name):
-                reason = "no match for --include"
-            elif _LICENCE.fullmatch(file.stem):
-                reason = "a licence"
-            elif is_table(file):
-                reason = "a table; give it as the corpus, or with --labels"
-            elif is_archive(file.name):
-                reason = "an archive; give it as the corpus, or unpack it"
-            elif file.suffix in UNSUPPORTED:
-                reason = "a format that is not read; save it as text or docx"
-            else:
-                reason = "an unknown format; --include GLOB reads it as plain text"
-            self._notes.leave_out(file.name, reason)
-
-    def _table(self, file: File, labels: bool = False) -> Table:
-        grids = grids_of(file, self._reading.encoding, self._notes)
-        return table_of(file.name, grids, self._reading, self._labelled or labels, labels)
-
-    def _labels_beside(self, file: File, files: list[File]) -> Table | None:
+    def _labels_beside(self, folder: _Folder) -> Table | None:
         """A table among the files labels them, unless they have author folders, or names that it lacks."""
-        by_layout = labels_by_layout(files)
+        if not folder.files or not 0 < len(folder.tables) <= _MOST_TABLES_BESIDE:
+            return None
+        by_layout = labels_by_layout(folder.files, "1", Notes())
+        by_layout = {name: label for name, label in by_layout.items() if not is_container(label.author)}
         several = len({label.author for label in by_layout.values()}) > 1
-        if several and all("/" in name for name in by_layout):
+        if self.reading.author_column in (METADATA, LAYOUT) or (
+            several and all("/" in name for name in by_layout)
+        ):
             return None
-        try:
-            table = self._table(file, labels=True)
-            labels, _ = labels_by_table(files, table)
-        except CompbenchError:
-            return None
-        return table if len(labels) >= (len(by_layout) if several else 1) else None
+        for file in folder.tables:
+            with suppress(CompbenchError):
+                labels, _ = labels_by_table(folder.files, self._labels(file, Notes()))
+                if len(labels) >= (len(by_layout) if several else 1):
+                    return self._labels(file)
+        return None
+
+    def _listed(self, table: Table, files: list[File]) -> list[Extract]:
+        labels = self._labels_from(table, files)
+        for file in files if self.labelled else ():
+            if file.name not in labels:
+                self.notes.leave_out(file.name, "no author")
+        return self.of_files([file for file in files if file.name in labels or not self.labelled], labels)
 
     def _labels_from(self, table: Table, files: list[File]) -> dict[str, Label]:
+        self.label_names.add(table.label_name)
         labels, unmatched = labels_by_table(files, table)
-        if self._labelled and files and not labels:
+        if self.labelled and files and not labels:
             raise CompbenchError(
                 f"No row of {table.name} names a file of the corpus. It has "
                 f"{some([repr(record.content[:40]) for record in unmatched], 2)}, and the corpus has "
                 f"{some([file.name for file in files], 2)}. Name the column of files with --text-column."
             )
-        for record in unmatched if self._labelled else ():
-            self._notes.leave_out(
+        for record in unmatched if self.labelled else ():
+            self.notes.leave_out(
                 record.content or f"row {record.number}", f"in {table.name}, but no such document"
             )
         return labels
-
-    def _of_table(self, table: Table, find: Callable[[str], File | None]) -> Iterator[Document]:
-        if table.names_files or _holds_paths(table, find):
-            labelled_files = []
-            for record in table.records:
-                name = _as_path(record.content)
-                if name and (file := find(name)):
-                    labelled_files.append(
-                        (replace(file, name=tidy_name(name)), Label(record.author, record.metadata))
-                    )
-                else:
-                    self._notes.leave_out(
-                        name or f"row {record.number}", f"in {table.name}, but no such file"
-                    )
-            yield from self.of_files(labelled_files)
-            return
-        for record in table.records:
-            title = "/".join(filter(None, (record.author, record.title or f"row {record.number}")))
-            yield document_of_string(title, record.author, record.content, self._reading, record.metadata)
-
-
-def document_of_string(
-    name: str, author: str, text: str, reading: Reading, metadata: dict[str, str] | None = None
-) -> Document:
-    """A string as stored is its UTF-8."""
-    check_size(name, len(text))
-    text = text.encode("utf-8", "surrogatepass").decode("latin-1") if reading.as_stored else tidy_text(text)
-    return Document(name, author, text, metadata=metadata or {})
-
-
-def _wrapping_folder(files: list[File]) -> str | None:
-    """The one folder that holds every document, if it looks like a corpus and not like one author."""
-    tops = {file.name.partition("/")[0] for file in files}
-    if len(tops) != 1 or "/" not in files[0].name:
-        return None
-    folder = tops.pop()
-    inside = [replace(file, name=file.name.partition("/")[2]) for file in files]
-    labels = labels_by_layout(inside)
-    authors = {author_key(label.author) for label in labels.values()}
-    is_corpus = 1 < len(authors) < len(labels) or _wrapping_folder(inside)
-    return folder if is_corpus else None
-
-
-def _holds_paths(table: Table, find: Callable[[str], File | None]) -> bool:
-    """The column as a whole decides, so that one text that reads like a path stays a text."""
-    cells = [record.content.strip() for record in table.records if record.content.strip()]
-    names = [_as_path(cell) for cell in cells if len(cell) < 1024 and "\n" not in cell]
-    if 2 * len(names) <= len(cells):
-        return False
-    all_named_so = all(looks_like_path(name) and name.lower().endswith(".txt") for name in names)
-    return all_named_so or 2 * sum("." in name and find(name) is not None for name in names) > len(cells)
-
-
-def _as_path(cell: str) -> str:
-    return cell.strip().replace("\\", "/").removeprefix("./")
-
-
-def _on_disk(folder: Path, name: str) -> File | None:
-    for path in (folder / normalize(form, name) for form in ("NFC", "NFD")):
-        try:
-            if path.is_file():
-                return File.at(path)
-        except OSError:
-            break
-    return None

@@ -1,36 +1,42 @@
 """A table's header and rows: which columns hold the author, the text and the title."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from unicodedata import normalize
 
-from compbench.corpus.files import Unreadable
-from compbench.corpus.grids import Grid
-from compbench.corpus.notes import some
+from compbench.corpus.files import File, Unreadable
+from compbench.corpus.grids import Grid, sheets_of
+from compbench.corpus.limits import TABLE_BYTES
+from compbench.corpus.notes import Notes, some
 from compbench.corpus.reading import Reading
 from compbench.errors import CompbenchError
 
 # Column names in order of preference, without case, spaces or punctuation.
-_AUTHOR = (
-    "author",
-    "authorname",
-    "authors",
-    "writer",
-    "автор",
-    "autor",
-    "auteur",
-    "authorid",
-    "label",
-    "class",
+_PEOPLE = ("author", "authorname", "authors", "writer", "автор", "autor", "auteur", "authorid")
+_CLASSES = ("label", "class", "category", "topic")
+_AUTHOR = (*_PEOPLE, *_CLASSES[:2], "sender", "speaker", "username", "user", *_CLASSES[2:])
+#: Columns that hold no people, if the user names one.
+_OTHER_CLASSES = (
+    *_CLASSES,
+    "labels",
+    "target",
+    "genre",
+    "language",
+    "sentiment",
+    "species",
+    "family",
+    "type",
 )
-_TEXT = ("text", "texts", "fulltext", "content", "contents", "body", "текст", "texte", "texto")
+_TEXT = ("text", "texts", "fulltext", "content", "contents", "body", "текст", "texte", "texto", "message")
 _PATH = ("path", "filepath", "textpath", "file", "filename", "textfile", "файл")
 _TITLE = ("title", "название", "titel", "titre", "id", "docid", "textid", "documentid", "name")
 _EITHER = ("document", "doc")
 #: How many rows of titles and remarks may stand above the header.
 _PREAMBLE = 30
+_LONGEST_LABEL = 60
 
 
 @dataclass(frozen=True)
@@ -42,6 +48,8 @@ class Record:
     title: str
     #: Every column but the content's.
     metadata: dict[str, str]
+    #: The author's id, if the table has those beside names.
+    person: str = ""
 
 
 @dataclass(frozen=True)
@@ -50,6 +58,68 @@ class Table:
     records: list[Record]
     #: Whether the content's column is named as a column of files.
     names_files: bool
+    label_name: str
+
+
+class NoHeader(CompbenchError):
+    """A file does not have the columns that are needed."""
+
+
+def read_table(file: File, reading: Reading, notes: Notes, labelled: bool, labels: bool = False) -> Table:
+    """The rows of every sheet that has the columns needed."""
+    tables, faults = {}, {}
+    for sheet, grids in sheets_of(file, reading.encoding, notes).items():
+        try:
+            tables[sheet] = table_of(file.name, grids, reading, labelled, labels)
+        except NoHeader as fault:
+            faults[sheet] = fault
+    if not tables:
+        if (
+            file.suffix in ("", ".txt", ".tsv", ".tab")
+            and not labels
+            and (bare := _bare(file, reading, notes))
+        ):
+            return bare
+        raise next(iter(faults.values()), NoHeader(f"{file.name} is empty."))
+    if faults:
+        notes.add(f"Sheets of {file.name} with no rows under a header were not read: {some(list(faults))}.")
+    first, *others = tables.values()
+    if not others:
+        return first
+    if len({(table.names_files, table.label_name) for table in tables.values()}) > 1:
+        raise CompbenchError(
+            f"The sheets {some(list(tables))} of {file.name} have different columns. Keep one."
+        )
+    notes.add(f"Read the sheets {some(list(tables))} of {file.name} as one table.")
+    records = [
+        replace(
+            record,
+            title=record.title or f"{sheet} row {record.number}",
+            metadata={"sheet": sheet, **record.metadata},
+        )
+        for sheet, table in tables.items()
+        for record in table.records
+    ]
+    return replace(first, records=records)
+
+
+def _bare(file: File, reading: Reading, notes: Notes) -> Table | None:
+    """A label, a tab and a text on each line, with no header: the usual form of a classification data set."""
+    lines = enumerate(file.text(reading.encoding, TABLE_BYTES).split("\n"), 1)
+    rows = {number: line.split("\t") for number, line in lines if line.strip()}
+    if reading.author_column or reading.text_column or {len(cells) for cells in rows.values()} != {2}:
+        return None
+    for label, text in ((0, 1), (1, 0)):
+        counts = Counter(cells[label].strip() for cells in rows.values())
+        # A first row whose label never recurs is a header in words that are not known.
+        recur = 2 * len(counts) <= len(rows) and next(iter(counts.values())) > 1
+        if recur and len(counts) > 1 and max(map(len, counts)) <= _LONGEST_LABEL:
+            notes.mention(file.name, "Read {} as a label and a text on each line, with a tab between them.")
+            records = [
+                Record(number, cells[label].strip(), cells[text], "", {}) for number, cells in rows.items()
+            ]
+            return Table(file.name, records, False, "label")
+    return None
 
 
 def table_of(
@@ -75,7 +145,7 @@ def table_of(
                 closest = (*rank, cells, missing or ["text"])
     if faults and not closest[2]:
         raise faults[0]
-    raise CompbenchError(_no_header(name, closest[2], closest[3], reading))
+    raise NoHeader(_no_header(name, closest[2], closest[3], reading))
 
 
 def _opening(grid: Grid, faults: list[Unreadable]) -> Iterator[list[str]]:
@@ -105,11 +175,14 @@ def _table(name: str, header: list[str], rows: Grid, columns: dict[str, int | No
     for column in (columns["author"], content):
         if column is not None and names.count(names[column]) > 1:
             raise CompbenchError(f"{name} has two columns named {header[column]!r}. Rename one.")
+    kind = "" if columns["author"] is None else _key(header[columns["author"]])
+    ids = _find([f"{kind.removesuffix('name')}id"], header) if kind else None
+    is_delimited = re.search(r"\.(csv|tsv|tab|txt)(\.\w+)?$", name, re.IGNORECASE)
     records = []
     for number, cells in rows:
         if cells == header or not any(cell.strip() for cell in cells):
             continue
-        if name.lower().endswith(("csv", "tsv")) and any(cell.strip() for cell in cells[len(header) :]):
+        if is_delimited and any(cell.strip() for cell in cells[len(header) :]):
             raise CompbenchError(
                 f"Row {number} of {name} has {len(cells)} cells, and its header has {len(header)}. "
                 "Put quotation marks around a text that holds the delimiter."
@@ -121,10 +194,15 @@ def _table(name: str, header: list[str], rows: Grid, columns: dict[str, int | No
         others = {
             key: normalize("NFC", cells[i].strip()) for i, key in enumerate(names) if key and i != content
         }
-        records.append(Record(number, author, cells[content], normalize("NFC", title), others))
+        # NA is a name, unless the row uses it for other missing values too, as R does.
+        if author == "NA" and sum(cell == "NA" for cell in cells) > 2:
+            author = ""
+        author = " & ".join(filter(None, author.split("\n")))
+        person = "" if ids is None else cells[ids].strip()
+        records.append(Record(number, author, cells[content], normalize("NFC", title), others, person))
     if not records:
-        raise CompbenchError(f"{name} has a header and no rows.")
-    return Table(name, records, _key(header[content]) in _PATH)
+        raise NoHeader(f"{name} has a header and no rows.")
+    return Table(name, records, _key(header[content]) in _PATH, kind if kind in _OTHER_CLASSES else "author")
 
 
 def _no_header(name: str, header: list[str], missing: list[str], reading: Reading) -> str:

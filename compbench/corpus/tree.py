@@ -8,12 +8,17 @@ from functools import partial
 from pathlib import Path
 
 from compbench.corpus.files import File, tidy_name
+from compbench.corpus.own_output import LEDGER, without_results
 from compbench.errors import CompbenchError
 
 Tree = dict[str, File]
 
 _ARCHIVE = re.compile(r"(?<!\.fb2)\.zip$|\.(tar(\.(gz|bz2|xz))?|tgz|tbz2?|txz)$", re.IGNORECASE)
-_HIDDEN = re.compile(r"(^|/)(\.|~\$|__MACOSX(/|$)|__pycache__(/|$)|(Thumbs\.db|desktop\.ini|Icon\r)$)")
+_HIDDEN = re.compile(
+    # A Maildir's folders have a leading dot, and are not hidden. Its server's own files are.
+    r"(^|/)(\.(?![^/]*/(cur|new)/)|~\$|__MACOSX(/|$)|__pycache__(/|$)|(Thumbs\.db|desktop\.ini|Icon\r)$"
+    r"|(dovecot[.-]|courier(imap|pop3))[^/]*$|maildir(folder|size)$)"
+)
 
 
 def is_tree(path: Path) -> bool:
@@ -30,16 +35,17 @@ def name_of(path: Path) -> str:
 
 
 def open_tree(path: str | os.PathLike[str]) -> Tree:
-    """Every file that is not hidden, by name. The folder that wraps an archive's files is dropped."""
+    """Every file by name, but for hidden ones and compbench's results. An archive's one top folder goes."""
     path = Path(path).expanduser()
     if path.is_dir():
-        return _by_name(_walk(str(path), "", frozenset()))
+        return _by_name(without_results(path, list(_walk(str(path), "", frozenset()))))
     archive = _archive_of(path)
     if archive is None:
         raise CompbenchError(f"There is no folder or archive {path}.")
     from compbench.corpus.archives import members
 
-    tree = _by_name(file for file in members(File.at(archive), archive) if not _HIDDEN.search(file.name))
+    files = [file for file in members(File.at(archive), archive) if not _is_hidden(file.name)]
+    tree = _by_name(without_results(archive, files))
     if archive == path:
         return _unwrapped(tree)
     inner = tidy_name(path.relative_to(archive).as_posix())
@@ -55,6 +61,10 @@ def below(tree: Tree, folder: str) -> Tree:
     return _by_name(replace(file, name=file.name.removeprefix(prefix)) for file in inside)
 
 
+def _is_hidden(name: str) -> bool:
+    return _HIDDEN.search(name.removesuffix(LEDGER)) is not None
+
+
 def _archive_of(path: Path) -> Path | None:
     return next((p for p in (path, *path.parents) if is_archive(p.name) and p.is_file()), None)
 
@@ -64,7 +74,7 @@ def _by_name(files: Iterable[File]) -> Tree:
     for file in sorted(files, key=lambda file: file.name):
         # Two stored names can be one in NFC, and an archive can repeat a name.
         while file.name in tree:
-            file = replace(file, name=f"{file.name.removesuffix(file.basename)}{file.stem}~{file.suffix}")
+            file = replace(file, name=file.name.removesuffix(file.basename) + file.stem + "~" + file.suffix)
         tree[file.name] = file
     return tree
 
@@ -79,7 +89,7 @@ def _walk(folder: str, prefix: str, ancestors: frozenset[str]) -> Iterator[File]
     if real in ancestors:
         return
     for entry in list(os.scandir(folder)):
-        if _HIDDEN.match(entry.name):
+        if _is_hidden(entry.name) and not os.path.isdir(f"{entry.path}/cur"):  # noqa: PTH112
             continue
         name = prefix + tidy_name(entry.name)
         try:

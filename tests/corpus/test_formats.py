@@ -46,7 +46,30 @@ def document(name, content):
             '<body name="notes"><p>n</p></body></FictionBook>',
             "A.",
         ),
-        ("a.fasta", ">one Homo\nACGT\nAC\n\n>two\nGG\n", "ACGTAC\nGG"),
+        ("a.fasta", ">one Homo\nACGT\nAC\n\n", "ACGTAC"),
+        (
+            "a.md",
+            "He wrote <title> and <Name>.\n\nThen </title>.",
+            "He wrote <title> and <Name>.\n\nThen </title>.",
+        ),
+        ("a.md", "<style>p {}</style>\n\nA <b>b</b><!-- c -->\n\n<textarea> d\n\ne", "A b\n\n<textarea> d e"),
+        ("a.html", "<!DOCTYPE html><title>t</title><main><article>a</article></main>", "a"),
+        ("a.html", "<html><body><p>a</p></body></html><p>b</p>", "a\n\nb"),
+        ("a.xhtml", '<html><head><title/><script src="s"/></head><body>a</body></html>', "a"),
+        (
+            "a.xml",
+            "<TEI><sp><speaker>ANN</speaker><stage>Aside</stage><l>A <app><rdg>b</rdg><rdg>x</rdg></app> "
+            "<app><rdg>x</rdg><lem>c</lem></app> "
+            "<choice><reg>d</reg><reg>x</reg></choice></l></sp></TEI>",
+            "A b c d",
+        ),
+        (
+            "a.xml",
+            "<TEI><p><s><w>It</w><w join='left'>’s</w><pc>“</pc><w>so</w><pc>,</pc><pc>”</pc>"
+            "<w>l’</w><w>eau</w>"
+            "<pc>.</pc></s><s><w join='right'>No</w>\n<pc>!</pc></s></p></TEI>",
+            "It’s “so,” l’eau. No!",
+        ),
         ("a.conllu", f"{CONLLU}\n# text = Oui !\n{CONLLU}\n", "du pain. Oui !"),
         (
             "a.txt",
@@ -79,3 +102,13 @@ def test_docx_accepts_tracked_changes():
     with zipfile.ZipFile("a.docx", "w") as archive:
         archive.writestr("word/document.xml", f'<w:document xmlns:w="w"><w:p>{runs}</w:p></w:document>')
     assert read_texts("a.docx").documents[0].text == "a\tb\nc"
+
+
+def test_a_page_that_declares_latin_1_is_read_as_browsers_read_it():
+    Path("a.html").write_bytes('<meta charset="iso-8859-1"><p>“It’s” — café'.encode("cp1252"))
+    assert read_texts("a.html").documents[0].text == "“It’s” — café"
+
+
+def test_a_large_picture_does_not_spoil_a_book():
+    book = f"<FictionBook><body><p>A</p></body><binary>{'QUJD' * 3_000_000}</binary></FictionBook>"
+    assert document("a.fb2", book).text == "A"

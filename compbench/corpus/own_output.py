@@ -1,0 +1,71 @@
+"""What compbench itself wrote. It quotes the texts that it judged, so it must never be read as one."""
+
+import io
+import json
+import posixpath
+import zipfile
+from collections import Counter
+from pathlib import Path
+
+from compbench.corpus.files import File, Unreadable
+from compbench.errors import CompbenchError
+
+#: In a result folder: its record, and a line for each file that compbench wrote there.
+RECORD, LEDGER = "run.json", ".compbench"
+MODEL = "compbench-model.json"
+_RUNS = "compbench-runs"
+#: A copy of a result folder may lack the ledger. Files of these kinds are then no sign of the user's texts.
+_RESULT_SUFFIXES = frozenset({".csv", ".json", ".jsonl", ".nwk", ".svg", ".png", ".pdf", ".tex", ".md"})
+
+
+def without_results(root: Path, files: list[File]) -> list[File]:
+    """A result folder goes whole, unless results were saved among the user's texts. Then these stay."""
+    by_name = {file.name: file for file in files}
+    if MODEL in by_name:
+        raise CompbenchError(f"{root} is a saved compbench model, and texts are needed here.")
+    folders = {posixpath.dirname(file.name) for file in files if file.basename == RECORD and _is_record(file)}
+    kept = [file for file in files if file.basename != LEDGER]
+    if not folders:
+        return kept
+    written = {name for folder in folders for name in _written(folder, by_name)}
+    homes = {file: _home(file.name, folders) for file in kept if file.name not in written}
+    texts = Counter(home for file, home in homes.items() if file.suffix not in _RESULT_SUFFIXES)
+    kept = [
+        file
+        for file, home in homes.items()
+        if home is None or (texts[home] > bool(home) and _RUNS not in home.split("/"))
+    ]
+    if not kept:
+        raise CompbenchError(f"{root} holds compbench's own results, and texts are needed here.")
+    return kept
+
+
+def is_model(data: bytes) -> bool:
+    try:
+        return data.startswith(b"PK") and MODEL in zipfile.ZipFile(io.BytesIO(data)).namelist()
+    except (zipfile.BadZipFile, ValueError, NotImplementedError):
+        return False
+
+
+def _is_record(file: File) -> bool:
+    try:
+        record = json.loads(file.read())
+    except (Unreadable, ValueError, RecursionError):
+        return False
+    return isinstance(record, dict) and {"compbench", "kind"} <= record.keys()
+
+
+def _written(folder: str, files: dict[str, File]) -> list[str]:
+    ledger = files.get(posixpath.join(folder, LEDGER))
+    lines = ledger.read().decode("utf-8", "replace").splitlines() if ledger else []
+    names = [RECORD, "report.html", *(line.partition(" ")[2] for line in lines)]
+    return [posixpath.join(folder, name) for name in names]
+
+
+def _home(name: str, folders: set[str]) -> str | None:
+    """The nearest of these folders that holds a file."""
+    while name:
+        name = posixpath.dirname(name)
+        if name in folders:
+            return name
+    return None
