@@ -157,7 +157,8 @@ def test_an_epub_is_read_in_the_order_of_its_spine_and_by_its_author(write):
             "a.odt",
             zipped(
                 {
-                    "content.xml": "<document-content><tracked-changes><p>gone</p></tracked-changes><h>A</h><p>b"
+                    "content.xml": "<document-content><tracked-changes><p>gone</p></tracked-changes>"
+                    "<h>A</h><p>b"
                     "<s/>c<note><p>n</p></note><line-break/>d<annotation><p>x</p></annotation>"
                     "</p>"
                     "</document-content>"
