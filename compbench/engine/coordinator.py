@@ -174,7 +174,7 @@ class Engine:
         """
         if not (jobs := pairs.missing()):
             return 0.0, 1
-        known, shape = self._about(compressor), pairs.shape_of(jobs)
+        known, shape = self._about(compressor), pairs.extent.shape
         if shape not in known.corrections:
             if stored := self.cache.get(known.timing_key(shape)):
                 known.corrections[shape] = float(stored)
@@ -236,20 +236,18 @@ class Engine:
         arguments = known.shipped, known.is_model
         return Call(pace_task, [sample(compressor)], arguments, self.timeout, known.lean, known.family)
 
-    def _workers(self, compressor: Compressor, pairs: Pairs, jobs: list[Job]) -> int:
-        longest = max(int(pairs.lengths[list(job.reference)].sum()) for job in jobs)
-        longest += max(int(pairs.lengths[np.asarray(job.probes)].max()) for job in jobs)
-        workers = self._executor.capacity(compressor.memory_needed(longest))
+    def _workers(self, compressor: Compressor, pairs: Pairs) -> int:
+        workers = self._executor.capacity(compressor.memory_needed(pairs.extent.longest_pair))
         return min(workers, compressor.max_workers or workers)
 
     def _plan(self, compressor: Compressor, pairs: Pairs, jobs: list[Job]) -> tuple[list[Task], int]:
-        workers = self._workers(compressor, pairs, jobs)
-        correction = self._about(compressor).corrections.get(pairs.shape_of(jobs), 1.0)
+        workers = self._workers(compressor, pairs)
+        correction = self._about(compressor).corrections.get(pairs.extent.shape, 1.0)
         return plan(compressor, self.pace(compressor), pairs.lengths, jobs, workers, correction), workers
 
     def _rehearse(self, compressor: Compressor, pairs: Pairs, jobs: list[Job]) -> float | None:
         """The real time of a share of the jobs over its estimate. The workers run together, as they will."""
-        known, workers = self._about(compressor), self._workers(compressor, pairs, jobs)
+        known, workers = self._about(compressor), self._workers(compressor, pairs)
         tasks = rehearsal(compressor, self.pace(compressor), pairs.lengths, jobs, workers)
         calls = [self._call_for(known, pairs, task, rehearsal_task) for task in tasks]
         with closing(self._executor.run(calls, workers)) as outcomes:

@@ -3,6 +3,8 @@
 import hashlib
 from array import array
 from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,6 +14,12 @@ from compbench.engine.pricing import Job
 from compbench.plugin.interface import Data
 
 _RECORD = np.dtype([("probe", "<u8"), ("cost", "<f8"), ("seconds", "<f4"), ("cpu_seconds", "<f4")])
+
+
+class Extent(NamedTuple):
+    longest_pair: int
+    #: The same for any pairs whose references, and whose probes, are of about one length.
+    shape: str
 
 
 def digest_of(text: Data) -> int:
@@ -62,20 +70,23 @@ class Pairs:
         jobs = (Job(reference, self._probes[span][np.isnan(self._costs[span])]) for reference, span in spans)
         return [job for job in jobs if len(job.probes)]
 
-    def shape_of(self, jobs: Sequence[Job]) -> str:
-        """The same for any jobs whose references, and whose probes, are of about one length."""
-        reference = np.mean([self.lengths[list(job.reference)].sum() for job in jobs])
-        probe = np.mean([self.lengths[job.probes].mean() for job in jobs])
-        return f"{round(np.log2(reference + 1))} {round(np.log2(probe + 1))}"
+    @cached_property
+    def extent(self) -> Extent:
+        lengths = self.lengths.tolist()
+        references = np.array([sum(map(lengths.__getitem__, reference)) for reference in self._rows])
+        references, probes = np.repeat(references, np.diff(self._starts)), self.lengths[self._probes]
+        shape = " ".join(str(round(np.log2(each.mean() + 1))) for each in (references, probes))
+        return Extent(int((references + probes).max()), shape)
 
     def excerpt(self, jobs: Sequence[Job]) -> tuple[list[Data], list[Job]]:
         """Only these jobs' texts, and the jobs in plain arrays, which a lean worker reads without NumPy."""
         used = np.zeros(len(self.texts), bool)
-        for job in jobs:
-            used[job.probes] = used[list(job.reference)] = True
+        used[np.concatenate([job.probes for job in jobs])] = True
+        used[list(set().union(*(job.reference for job in jobs)))] = True
         number = np.cumsum(used, dtype=np.intc) - 1
+        number_of = number.tolist().__getitem__
         renumbered = [
-            Job(tuple(number[list(reference)].tolist()), array("i", number[probes].tobytes()), streamed)
+            Job(tuple(map(number_of, reference)), array("i", number[probes].tobytes()), streamed)
             for reference, probes, streamed in jobs
         ]
         return [self.texts[index] for index in np.flatnonzero(used).tolist()], renumbered

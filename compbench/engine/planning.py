@@ -97,11 +97,14 @@ def _estimate(
     correction: float = 1.0,
 ) -> list[_Priced]:
     priced, previous, batched = [], Job((), ()), offers(compressor, "batch")
-    for job in jobs:
-        documents, probes = lengths[list(job.reference)], lengths[np.asarray(job.probes)]
-        length, count = int(documents.sum()), len(probes)
+    length_of, window, primes = lengths.tolist().__getitem__, compressor.window, offers(compressor, "prime")
+    probes = lengths[np.concatenate([job.probes for job in jobs])]
+    starts = np.cumsum([0, *(len(job.probes) for job in jobs[:-1])])
+    totals, longest = (combine.reduceat(probes, starts).tolist() for combine in (np.add, np.maximum))
+    for job, probed, longest_probe in zip(jobs, totals, longest, strict=True):
+        length, count = sum(map(length_of, job.reference)), len(job.probes)
         backlog = compressor.backlog(length)
-        in_use = min(length, compressor.window or length)
+        in_use = min(length, window or length)
         pace = trial._replace(per_symbol=trial.per_symbol * max(1.0, in_use / _FITS_IN_CACHE) ** _SLOWING)
         snapshot = pace.per_snapshot
         # A copy always pays, and choosing by the clock could change a fractional cost's last bits.
@@ -111,7 +114,7 @@ def _estimate(
         elif batched:
             each = 0.0
         else:
-            each = pace.plain(backlog if offers(compressor, "prime") else length)
+            each = pace.plain(backlog if primes else length)
         shares = streamed and previous.streamed
         common = _common_prefix(previous.reference, job.reference) if shares else 0
         previous = job._replace(streamed=streamed)
@@ -119,9 +122,9 @@ def _estimate(
             _Priced(
                 previous,
                 reading=correction * pace.plain(length),
-                shared=correction * pace.per_symbol * int(documents[:common].sum()),
-                probing=correction * (each * count + pace.per_symbol * int(probes.sum())),
-                longest_step=pace.plain(length + int(probes.max())) * (count if batched else 1),
+                shared=correction * pace.per_symbol * sum(map(length_of, job.reference[:common])),
+                probing=correction * (each * count + pace.per_symbol * probed),
+                longest_step=pace.plain(length + longest_probe) * (count if batched else 1),
             )
         )
     return priced

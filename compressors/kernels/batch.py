@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import repeat
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -38,10 +39,10 @@ class Batch(Generic[Text]):
         The way is a map from a text to the copies to add, or to subtract. References that share documents
         come together, so leaving one document out costs that document alone.
         """
-        held: Counter[int] = Counter()
+        held: list[int] = []
         for index in sorted(self._references, key=self._kinship().__getitem__):
-            wanted = Counter(self._references[index])
-            changes = {text: wanted[text] - held[text] for text, _ in wanted.items() ^ held.items()}
+            wanted = self._references[index]
+            changes = _changes(held, wanted)
             pairs = slice(self._bounds[index], self._bounds[index + 1])
             yield changes, self._probe_numbers[self._probe_of[pairs]], pairs
             held = wanted
@@ -50,6 +51,16 @@ class Batch(Generic[Text]):
         """For each reference, the first that shares a document with it."""
         first_holder: dict[int, int] = {}
         return {
-            index: min((first_holder.setdefault(text, index) for text in documents), default=index)
+            index: min(map(first_holder.setdefault, documents, repeat(index)), default=index)
             for index, documents in self._references.items()
         }
+
+
+def _changes(held: list[int], wanted: list[int]) -> dict[int, int]:
+    before, after = set(held), set(wanted)
+    if len(before) == len(held) and len(after) == len(wanted):
+        return dict.fromkeys(before - after, -1) | dict.fromkeys(after - before, 1)
+    # Some text is there twice.
+    copies = Counter(wanted)
+    copies.subtract(held)
+    return {text: number for text, number in copies.items() if number}

@@ -8,6 +8,7 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from llvmlite import ir
+from numba.cpython.unsafe import numbers
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
@@ -15,6 +16,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 #: 2^64 over the golden ratio: multiplying by it spreads keys over a hash table.
 SPREAD = np.uint64(0x9E3779B97F4A7C15)
+#: A running product of probabilities is moved into a cost once it is below this.
+SMALL = 1e-200
 
 
 def kernel(function: Function) -> Function:
@@ -31,14 +34,18 @@ def inlined(function: Function) -> Function:
     return cast(Function, numba.njit(inline="always", error_model="numpy")(function))
 
 
+def fetch(builder: Any, pointer: Any) -> None:
+    """Emit LLVM's prefetch instruction."""
+    address, flag = builder.bitcast(pointer, ir.IntType(8).as_pointer()), ir.IntType(32)
+    kind = ir.FunctionType(ir.VoidType(), [address.type, flag, flag, flag])
+    instruction = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
+    builder.call(instruction, [address, flag(0), flag(3), flag(1)])  # To read, to keep, data.
+
+
 def _prefetch(_: Any, array: Any, index: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         data = context.make_array(array)(context, builder, arguments[0]).data
-        address = builder.bitcast(builder.gep(data, [arguments[1]]), ir.IntType(8).as_pointer())
-        flag = ir.IntType(32)
-        kind = ir.FunctionType(ir.VoidType(), [address.type, flag, flag, flag])
-        instruction = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
-        builder.call(instruction, [address, flag(0), flag(3), flag(1)])  # To read, to keep, data.
+        fetch(builder, builder.gep(data, [arguments[1]]))
         return context.get_dummy_value()
 
     return numba.void(array, index), generate
@@ -46,6 +53,8 @@ def _prefetch(_: Any, array: Any, index: Any) -> Any:
 
 #: `prefetch(array, index)` starts fetching an element into the cache, and does not wait for it.
 prefetch = cast(Callable[[Array, Any], None], numba.extending.intrinsic(_prefetch))
+leading_zeros = cast(Callable[[Any], Any], numbers.leading_zeros)
+trailing_zeros = cast(Callable[[Any], Any], numbers.trailing_zeros)
 
 
 def symbols(data: bytes) -> Array:
@@ -64,7 +73,7 @@ def multiply(product: float, cost: float, probability: float) -> tuple[float, fl
     Before it can underflow, the product moves into `cost`.
     """
     product *= probability
-    if product < 1e-200:
+    if product < SMALL:
         return 1.0, cost + in_bytes(product)
     return product, cost
 

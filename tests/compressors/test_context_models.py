@@ -127,6 +127,14 @@ def test_a_cost_is_the_same_to_the_bit_in_any_batch(compressor, prose):
     assert compressor.batch(references, probes, few, few).tolist() == together[few, few].tolist()
 
 
+def test_ngram_prices_many_references_at_once_as_it_does_each_alone(prose):
+    ngram, probes = Ngram(), [prose("A", seed, 3000).encode() for seed in range(3)] + [b"", b"\xff" * 99]
+    references = [[prose(author, 0, 200 * author).encode()] for author in range(19)]
+    together = matrix(ngram, references, probes)
+    assert together.tolist() == [matrix(ngram, [reference], probes)[0].tolist() for reference in references]
+    assert together[18, 2] == pytest.approx(frozen(references[18], probes[2], 5))
+
+
 @pytest.mark.parametrize("order", [0, 1, 5, 12])
 @given(data, st.lists(data, max_size=3))
 def test_ppm_follows_its_formula(order, reference, probes):
