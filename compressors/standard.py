@@ -8,6 +8,8 @@ from typing import Any, Self
 
 from compbench.plugin import Compressor, Encoder, GiB, KiB, MiB, Option, Stream
 
+from ._bzip_stream import BzipStream, block_capacity
+
 # bzip2 and liblzma have no version of their own in Python, so the interpreter's stands for theirs.
 _PYTHON = f"Python {platform.python_version()}"
 
@@ -51,6 +53,8 @@ class Bz2(Compressor):
 
     name = "bz2"
     groups = ("library",)
+    # It needs no fork, and its kernels would slow those of the others.
+    fork_safe = False
     level = Option(9, 1, 9, help="the block size, in 100 kB")
 
     def compress(self, data: bytes) -> bytes:
@@ -60,19 +64,19 @@ class Bz2(Compressor):
         return bz2.decompress(data)
 
     def stream(self) -> Stream:
-        state = bz2.BZ2Compressor(self.level)
-        return Encoder(state.compress, state.flush)
+        return BzipStream(self.level)
 
     @property
     def window(self) -> int:
-        return 100_000 * self.level - 19
+        return block_capacity(self.level)
 
     def seen(self, reference_length: int) -> int:
         """Only what follows the last full block."""
         return reference_length % self.window
 
     def backlog(self, reference_length: int) -> int:
-        return self.seen(reference_length)
+        """The open block is coded again for each probe, but not sorted again."""
+        return self.seen(reference_length) // 4
 
     def version(self) -> str:
         return f"bz2 of {_PYTHON}"

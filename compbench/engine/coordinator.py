@@ -249,7 +249,7 @@ class Engine:
         """The real time of a share of the jobs over its estimate. The workers run together, as they will."""
         known, workers = self._about(compressor), self._workers(compressor, pairs)
         tasks = rehearsal(compressor, self.pace(compressor), pairs.lengths, jobs, workers)
-        calls = [self._call_for(known, pairs, task, rehearsal_task) for task in tasks]
+        calls = [self._call_for(known, pairs, task, rehearsal_task, task.seconds) for task in tasks]
         with closing(self._executor.run(calls, workers)) as outcomes:
             seconds = sum(self._accept(known, outcome) for _, outcome in outcomes)
         return seconds / sum(task.seconds for task in tasks) if tasks else None
@@ -282,10 +282,12 @@ class Engine:
                 self._elsewhere.cpu_seconds += outcome.cpu_seconds
                 self.on_progress(task.seconds)
 
-    def _call_for(self, known: Known, pairs: Pairs, task: Task, function: Callable[..., Any]) -> Call:
+    def _call_for(
+        self, known: Known, pairs: Pairs, task: Task, function: Callable[..., Any], *more: Any
+    ) -> Call:
         texts, jobs = pairs.excerpt(task.jobs)
         patience = self.timeout + _SLACK * (task.seconds + task.longest_step)
-        return Call(function, texts, (known.shipped, jobs), patience, known.lean, known.family)
+        return Call(function, texts, (known.shipped, jobs, *more), patience, known.lean, known.family)
 
 
 def _checked_costs(returned: Any, count: int) -> NDArray[np.float64]:

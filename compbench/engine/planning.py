@@ -22,7 +22,7 @@ _WORTH_REREADING = 30
 _FITS_IN_CACHE, _SLOWING = 50_000, 0.3
 # The short trial is on invented text, so long work is also timed on a share of itself.
 _REHEARSED_SHARE, _MOST_REHEARSING = 0.08, 4
-_SHORT_REHEARSAL_SECONDS, _LONGEST_REHEARSAL_SECONDS = 0.1, 5.0
+_SHORT_REHEARSAL_SECONDS, _LONGEST_REHEARSAL_SECONDS = 0.25, 5.0
 
 
 @dataclass

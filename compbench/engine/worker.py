@@ -23,6 +23,7 @@ from compbench.plugin.files import source_digest
 from compbench.plugin.interface import Compressor, Data, checked
 
 _BEAT_SECONDS = 0.05
+_CHEAP_SECONDS = 1.0
 
 _heartbeat: Path | None = None
 _last_beat = 0.0
@@ -173,13 +174,18 @@ def costs_task(texts: Sequence[Data], shipped: Shipped, jobs: Sequence[Job]) -> 
     return price(loaded(shipped), texts, jobs, beat)
 
 
-def rehearsal_task(texts: Sequence[Data], shipped: Shipped, jobs: Sequence[Job]) -> float:
-    """The seconds that these jobs take, in a worker that has paid for imports and compiling."""
+def rehearsal_task(texts: Sequence[Data], shipped: Shipped, jobs: Sequence[Job], expected: float) -> float:
+    """The seconds that these jobs take."""
     compressor = loaded(shipped)
-    price(compressor, [texts[jobs[0].probes[0]][:16]], [Job((0,), [0], jobs[0].streamed)])
-    began = time.perf_counter()
-    price(compressor, texts, jobs, beat)
-    return time.perf_counter() - began
+
+    def timed() -> float:
+        began = time.perf_counter()
+        price(compressor, texts, jobs, beat)
+        return time.perf_counter() - began
+
+    # A first run that is far slower than expected may have paid for imports and compiling.
+    seconds = timed()
+    return min(seconds, timed()) if seconds > 1.5 * expected and expected < _CHEAP_SECONDS else seconds
 
 
 def sizes_task(texts: Sequence[Data], shipped: Shipped, jobs: Sequence[Job]) -> list[float]:
