@@ -66,7 +66,7 @@ def _unzip(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
         with archive.open(entry) as stream:
             # Asking for the declared size bounds the memory that a false header can claim.
             return stream.read(entry.file_size)
-    except _FAULTS:
+    except (*_FAULTS, ValueError):
         raise OSError("needs a password" if entry.flag_bits & 1 else "damaged in the archive") from None
 
 

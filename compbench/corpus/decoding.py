@@ -39,7 +39,7 @@ def guess_encoding(data: bytes, among: Sequence[str] | None = None) -> tuple[str
         max_bytes=len(data) or 1,
         encoding_era=chardet.EncodingEra.ALL & ~chardet.EncodingEra.MAINFRAME,
         # As browsers do, read what calls itself Latin-1 as Windows-1252.
-        prefer_superset=True,
+        prefer_superset=not data.isascii(),
         include_encodings=among,
         exclude_encodings=_NEVER,
         no_match_encoding=None,

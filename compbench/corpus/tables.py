@@ -9,7 +9,6 @@ from unicodedata import normalize
 
 from compbench.corpus.files import File, Unreadable
 from compbench.corpus.grids import Grid, sheets_of
-from compbench.corpus.limits import TABLE_BYTES
 from compbench.corpus.notes import Notes, some
 from compbench.corpus.reading import Reading
 from compbench.errors import CompbenchError
@@ -105,8 +104,8 @@ def read_table(file: File, reading: Reading, notes: Notes, labelled: bool, label
 
 def _bare(file: File, reading: Reading, notes: Notes) -> Table | None:
     """A label, a tab and a text on each line, with no header: the usual form of a classification data set."""
-    lines = enumerate(file.text(reading.encoding, TABLE_BYTES).split("\n"), 1)
-    rows = {number: line.split("\t") for number, line in lines if line.strip()}
+    by_tabs = next(iter(sheets_of(file, reading.encoding, notes)[""]))
+    rows = {number: cells for number, cells in by_tabs if "".join(cells).strip()}
     if reading.author_column or reading.text_column or {len(cells) for cells in rows.values()} != {2}:
         return None
     for label, text in ((0, 1), (1, 0)):

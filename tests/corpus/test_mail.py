@@ -154,7 +154,20 @@ def test_a_mail_with_nothing_typed_costs_only_itself():
     assert all(name in " ".join(corpus.notes) for name in ("a.mbox/1", "a.mbox/2"))
 
 
-@pytest.mark.parametrize("data", [b"My mail\n\n" + bytes(mail()), mail().as_string().encode("utf-16")])
-def test_a_mail_that_lost_its_form_is_refused(data):
+@pytest.mark.parametrize("name", ["a.eml", "a.txt"])
+def test_a_mail_saved_again_is_read_or_refused(name):
+    data = bytes(mail(f"{TYPED}\n\nBob Ray wrote:  \n> Hi\n--  \nAnn"))
+    forms = [
+        b"My mail\n\n" + data,
+        b"\xef\xbb\xbf" + data,
+        data.replace(b"\n", b"\r"),
+        data.replace(b"\n", b"\r\n"),
+    ]
+    assert [text_of(form, name) for form in forms] == [TYPED] * 4
     with pytest.raises(CompbenchError, match="headers"):
-        text_of(data)
+        text_of(data.decode().encode("utf-16"), name)
+
+
+def test_a_story_that_quotes_a_mail_is_a_story():
+    story = f"Chapter One\n\nFrom: {ANN}\nSubject: Hi\n\nDear Bob"
+    assert text_of(story.encode(), "a.txt") == story

@@ -124,6 +124,12 @@ def test_ids_tell_namesakes_apart(write):
     assert read_corpus(write({"t.json": json.dumps(records)})).authors == ["Max (1)", "Max (2)"]
 
 
+@pytest.mark.parametrize("line", ["{}\t{}", '"{}"\t"{}"', "{1}\t{0}"])
+def test_labels_and_texts_with_tabs_need_no_header(line, write):
+    expected = [("A", "one"), ("A", "two"), ("B", "four"), ("B", "three")]
+    assert rows(write({"t.txt": "\n".join(line.format(*row) for row in expected)}) / "t.txt") == expected
+
+
 def test_quotation_marks_never_merge_rows(write):
     plain = [("A", '"Come here he said.'), ("B", "She stayed."), ("C", 'The end."')]
     for name, delimiter in (("t.tsv", "\t"), ("t.csv", ",")):

@@ -1,12 +1,12 @@
 """The documents in one file. Its suffix says which reader gets it, unless its content says otherwise."""
 
-import re
 from dataclasses import replace
 from importlib import import_module
 
 from compbench.corpus.document import Document, Extract
 from compbench.corpus.files import File, Unreadable
 from compbench.corpus.formats.chats import is_telegram
+from compbench.corpus.formats.signatures import suffix_by_content
 from compbench.corpus.formats.source import Source
 from compbench.corpus.limits import DOCUMENT_BYTES, TABLE_BYTES
 from compbench.corpus.notes import Notes
@@ -34,20 +34,6 @@ _SUFFIXES = {
 _READERS = {"": "plain.read_plain"} | {
     suffix: reader for reader, suffixes in _SUFFIXES.items() for suffix in suffixes.split()
 }
-#: Formats that show themselves in their first bytes. A pipe has no name, and Word calls RTF files .doc.
-_SIGNATURES = {
-    ".pdf": rb"%PDF-\d",
-    ".rtf": rb"\s*\{\\rtf\d",
-    ".epub": rb"PK.{28}mimetypeapplication/epub",
-    ".odt": rb"PK.{28}mimetypeapplication/vnd\.oasis\.opendocument\.text",
-    ".docx": rb"PK.*word/document",
-    ".html": rb"\s*(<\?xml[^>]*>\s*)?<(?i:!doctype html|html[\s>])",
-    ".xml": rb"\s*<(\?xml |TEI\b|FictionBook\b)",
-    ".tex": rb"(\s|[%\\][^\n]*\n)*?\\documentclass\b",
-    ".ps": rb"%!PS",
-}
-_SIGNATURE = re.compile(b"|".join(b"(?P<%s>%s)" % (s[1:].encode(), p) for s, p in _SIGNATURES.items()), re.S)
-_BOM = b"\xef\xbb\xbf\xfe\xff"
 #: Some of these would decode, and their markup would pass for text, so not even --include admits them.
 _UNSUPPORTED = frozenset(
     {".doc", ".mobi", ".azw3", ".djvu", ".pages", ".ps", ".fodt", ".msg", ".emlx", ".pst", ".mht", ".mhtml"}
@@ -104,9 +90,7 @@ def _reader(file: File, data: bytes, reading: Reading) -> str:
         return "books.read_zipped_fb2"
     suffix = file.suffix
     if suffix in ("", ".txt", ".text", ".doc"):
-        # Without its zeros, UTF-16 starts like any other text.
-        head = data[:4096] if data.startswith(b"PK") else data[:4096].lstrip(_BOM).replace(b"\0", b"")
-        suffix = f".{signature.lastgroup}" if (signature := _SIGNATURE.match(head)) else suffix
+        suffix = suffix_by_content(data) or suffix
     if suffix in _READERS:
         return _READERS[suffix]
     if reading.include and reading.includes(file.name) and suffix not in _UNSUPPORTED:

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import dropwhile
+from itertools import chain, dropwhile
 from typing import Any
 from urllib.parse import unquote
 
@@ -35,14 +35,15 @@ _NOT_THE_WORK = names("cover title-page toc copyright-page colophon notes index"
 
 def _is_other_reading(element: Any) -> bool:
     """A <choice> keeps the source's own reading, and an <app> its lemma or else its first reading."""
-    tag, parent = tag_of(element), element.getparent()
+    tag = tag_of(element)
     if tag in ("rdg", "rdgGrp"):
-        earlier = next(element.itersiblings("{*}lem", "{*}rdg", "{*}rdgGrp", preceding=True), None)
-        return earlier is not None or parent.find("{*}lem") is not None
-    if parent is None or tag_of(parent) != "choice":
+        preferred, rivals = ["{*}lem"], ["{*}lem", "{*}rdg", "{*}rdgGrp"]
+    elif tag in ("corr", "reg", "expan", "seg", "unclear") and tag_of(element.getparent()) == "choice":
+        preferred, rivals = ["{*}sic", "{*}orig", "{*}abbr"], ["{*}*"]
+    else:
         return False
-    own = next(parent.iterchildren("{*}sic", "{*}orig", "{*}abbr"), None)
-    return element is not (next(parent.iterchildren("{*}*")) if own is None else own)
+    better = chain(element.itersiblings(*rivals, preceding=True), element.itersiblings(*preferred))
+    return next(better, None) is not None
 
 
 def _around_tei(element: Any) -> tuple[str, str]:

@@ -53,11 +53,11 @@ class _Message(NamedTuple):
 def whatsapp_speakers(source: Source) -> list[Extract]:
     """Nothing, if the text is no chat: one opens with time stamps, and most of them have a speaker."""
     text = source.text
-    first = _STAMP.search(text, 0, 2000)
+    first = _STAMP.search(text[:2000].replace("\xa0", " "))
     if not first or len(text[: first.start()].split()) > 40:
         return []
     check_records(source.name, text.count("\n"))
-    entries = _STAMP.split(text)[1:]
+    entries = _STAMP.split(text.replace("\xa0", " "))[1:]
     spoken = [(found, entry) for entry in entries if (found := _SPEAKER.match(entry))]
     if 3 * len(spoken) <= len(entries) or (len(spoken) < 2 and text[: first.start()].strip()):
         return []
@@ -88,7 +88,7 @@ def read_telegram(source: Source) -> list[Extract]:
 
 def _telegram_messages(records: list[dict[str, Any]]) -> Iterator[_Message]:
     for record in records:
-        if record.get("type") == "message" and "forwarded_from" not in record and "via_bot" not in record:
+        if record.get("type") != "service" and "forwarded_from" not in record and "via_bot" not in record:
             pieces = record.get("text") or ""
             typed = (
                 piece if isinstance(piece, str) else piece["text"] * (piece.get("type") not in _NOT_TYPED)

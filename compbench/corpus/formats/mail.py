@@ -18,6 +18,7 @@ from compbench.corpus.decoding import decode, guess_encoding, tidy_text
 from compbench.corpus.document import Extract
 from compbench.corpus.files import Unreadable
 from compbench.corpus.formats.replies import typed_text
+from compbench.corpus.formats.signatures import mail_start
 from compbench.corpus.formats.source import Source
 from compbench.corpus.limits import MAIL_DEPTH, check_records, check_size, too_deep
 
@@ -68,8 +69,9 @@ def read_mailbox(source: Source) -> list[Extract]:
 
 
 def _content(source: Source) -> bytes:
-    data = source.data.removeprefix(codecs.BOM_UTF8).lstrip()
-    return data if b"\n" in data else data.replace(b"\r", b"\n")
+    data = source.data.removeprefix(codecs.BOM_UTF8)
+    data = data if b"\n" in data else data.replace(b"\r", b"\n")
+    return data.split(b"\n", mail_start(data) or 0)[-1].lstrip()
 
 
 def _message(source: Source, name: str, data: bytes) -> Extract:
@@ -111,7 +113,7 @@ def _words(source: Source, header: str) -> str:
         data = header.encode("ascii", "surrogateescape")
         header = data.decode(source.encoding or guess_encoding(data)[0] or "utf-8", "replace")
     elif "=?" in header:
-        with suppress(HeaderParseError, LookupError, UnicodeError):
+        with suppress(HeaderParseError, LookupError, ValueError):
             header = str(make_header(decode_header(header)))
     return " ".join(tidy_text(header).split())
 
@@ -129,14 +131,16 @@ def _typed_parts(name: str, part: Message, depth: int) -> Iterator[Message]:
         ]
         if part.get_content_subtype() == "alternative":
             # The plainest comes first, and some programs leave it empty.
-            children = [parts for parts in children if any(str(one.get_payload()).strip() for one in parts)][
-                :1
-            ]
+            children = [parts for parts in children if any(_payload(one).strip() for one in parts)][:1]
         yield from chain.from_iterable(children)
 
 
+def _payload(part: Message) -> bytes:
+    return cast(bytes, part.get_payload(decode=True))
+
+
 def _body(source: Source, name: str, part: Message) -> str:
-    data = cast(bytes, part.get_payload(decode=True))
+    data = _payload(part)
     text = decode(name, data, _charset(part, data) or source.encoding, source.notes)[0]
     if part.get_content_subtype() == "html":
         return _html_body(name, text)

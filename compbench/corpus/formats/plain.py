@@ -4,19 +4,15 @@ import re
 
 from compbench.corpus.document import Extract
 from compbench.corpus.formats.chats import whatsapp_speakers
+from compbench.corpus.formats.signatures import mail_start
 from compbench.corpus.formats.source import Source
 from compbench.corpus.formats.treebanks import conllu_text
 from compbench.corpus.limits import check_records
 
-_HEADERS = re.compile(rb"\s*(From .*\n)?([!-9;-~]+:.*\n([ \t].*\n)*+){2,}+")
-_SENDER = re.compile(rb"^From:.*(@| at )", re.IGNORECASE | re.MULTILINE)
-_MAIL_HEADER = re.compile(rb"^(Subject|Message-ID|Date|To|MIME-Version|Content-Type):", re.IGNORECASE | re.M)
-
 
 def read_plain(source: Source) -> list[Extract]:
     """Mail programs save without a suffix, and WhatsApp as .txt."""
-    headers = _HEADERS.match(source.data[:65536].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff"))
-    if headers and _SENDER.search(headers[0]) and _MAIL_HEADER.search(headers[0]):
+    if mail_start(source.data) is not None:
         from compbench.corpus.formats.mail import read_message
 
         return read_message(source)

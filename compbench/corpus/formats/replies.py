@@ -4,7 +4,7 @@ import re
 
 #: Nothing from here on was typed for this mail.
 _END = re.compile(
-    r"^(?:-- ?$"
+    r"^(?:--$"
     r"|[ \t]*-{2,} ?(?:Original (?:Message|Appointment)|Forwarded (?:message|by)|Ursprüngliche Nachricht"
     r"|Weitergeleitete Nachricht|Message (?:d.origine|transféré)|Mensaje (?:original|reenviado)"
     r"|Messaggio (?:originale|inoltrato)|Původní (?:zpráva|e-mail)|Исходное сообщение"
@@ -45,7 +45,7 @@ _SIGNATURE_LINES, _SIGNATURE_WIDTH = 8, 60
 
 def typed_text(body: str, sender: str) -> str:
     lines: list[str] = []
-    for line in _ARMOUR.sub("", body).split("\n"):
+    for line in map(str.rstrip, _ARMOUR.sub("", body).split("\n")):
         if line.lstrip().startswith(">"):
             _drop_attribution(lines)
             lines.append(">")
@@ -55,11 +55,11 @@ def typed_text(body: str, sender: str) -> str:
     for end in (_END, _UNMARKED):
         text = text[: found.start()] if (found := end.search(text)) else text
     text = _without_card(_DEVICE.sub("", text).rstrip(), sender)
-    return re.sub(r"\n(?:[ \t]*\n){2,}", "\n\n", text).strip()
+    return re.sub(r"\n{3,}", "\n\n", text).strip()
 
 
 def _drop_attribution(lines: list[str]) -> None:
-    while lines and not lines[-1].strip():
+    while lines and not lines[-1]:
         lines.pop()
     # A long one is wrapped.
     wrapped = (
