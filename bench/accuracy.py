@@ -12,16 +12,16 @@ from pathlib import Path
 import pandas as pd
 
 import compbench
-from compbench.attribution.baselines import BASELINES
+from compbench.methods.attributors.ensemble import RidgeEnsemble
 
 SETTINGS = {
     "books": {"protocol": "holdout", "probe_size": 5000, "probes_per_text": 20},
     # Near-duplicates share a fold.
-    "news": {"protocol": "kfold", "folds": 2},
+    "news": {"protocol": "kfold", "folds": 2, "probe_size": "all"},
     # A PAN problem names its own probes.
     "pan": {},
 }
-PARTS = BASELINES["ensemble"].declared_options()["without"].choices
+PARTS = RidgeEnsemble.declared_options()["without"].choices
 
 
 def error_rates(corpus: Path, baselines: str, units: str, **settings: object) -> pd.Series:
@@ -51,7 +51,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("kind", choices=SETTINGS)
     parser.add_argument("corpora", nargs="+", type=Path)
-    parser.add_argument("--reference-size")
+    parser.add_argument("--reference-size", default="all")
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--jobs", type=int)
     parser.add_argument("--ablation", action="store_true", help="the ensemble without each of its parts")

@@ -22,7 +22,7 @@ from compbench.units import prepare
 #: The deciles of the letters that an author has in the paper's Table 3, in thousands.
 PAPER_DECILES = (141, 255, 363, 538, 774, 909, 1116, 1396, 1802, 2118, 6912)
 CLASSES_PER_LETTER = 20_262_449 / 96_209_964
-METHODS = ("markov", "markov:smoothing=0.01", "markov:smoothing=0.5")
+METHODS = ("markov:smoothing=0", "markov:smoothing=0.01", "markov:smoothing=0.5")
 SHORTEST = 3
 
 
@@ -40,12 +40,13 @@ def with_paper_sizes(authors: dict[str, list[str]]) -> dict[str, list[str]]:
 def measure(authors: dict[str, list[str]], jobs: int | None, **settings) -> dict[str, str]:
     with tempfile.TemporaryDirectory() as folder:
         shared = {"protocol": "loo", "units": "raw", "compressors": "none", "keep_duplicates": True}
+        settings = {"probe_size": "all", "reference_size": "all", "measures": "conditional"} | settings
         result = compbench.run(
             authors, baselines=METHODS, jobs=jobs, out=Path(folder, "run"), **shared, **settings
         )
     accuracy = result.ranks.set_index("method")["accuracy"]
     shortest = sorted(authors, key=lambda author: sum(map(len, authors[author])))[:SHORTEST]
-    drawn = result.scores("markov").idxmin(axis=1).isin(shortest).mean()
+    drawn = result.scores(METHODS[0]).idxmin(axis=1).isin(shortest).mean()
     return {method: f"{accuracy[method]:.0%}" for method in METHODS} | {
         f"to the {SHORTEST} shortest": f"{drawn:.0%}"
     }

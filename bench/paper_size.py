@@ -51,8 +51,8 @@ def main() -> None:
     parser.add_argument("--authors", type=int, default=AUTHORS, help="fewer, for a trial")
     parser.add_argument("--jobs", type=int)
     asked = parser.parse_args()
-    programs = [choice for choice in Registry().select("paper") if choice.compressor]
-    in_process = [choice.compressor for choice in programs if "external" not in choice.compressor.groups]
+    programs = [choice for choice in Registry().select("paper") if choice.plugin]
+    in_process = [choice.plugin for choice in programs if "external" not in choice.plugin.groups]
     known, controls = shaped(asked.corpus, asked.authors)
 
     samples: list[int] = []
@@ -60,6 +60,7 @@ def main() -> None:
     started = time.perf_counter()
     with tempfile.TemporaryDirectory() as folder:
         settings = {"units": "raw", "keep_duplicates": True, "no_cache": True, "jobs": asked.jobs}
+        settings |= {"baselines": "markov:smoothing=0", "measures": "conditional"}
         result = compbench.run(
             known, test=controls, compressors=in_process, out=Path(folder, "run"), **settings
         )

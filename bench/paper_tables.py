@@ -13,7 +13,10 @@ import pandas as pd
 import compbench
 
 CASES = {"wordforms": "(a)", "lemmas": "(b)", "pos": "(c)", "tags": "(d)"}
-STATISTICS = {"markov": "pairs", "markov:order=0": "single"}
+STATISTICS = {"markov:smoothing=0": "pairs", "markov:order=0:smoothing=0": "single"}
+PAIRS = next(iter(STATISTICS))
+# The paper cuts nothing, and corrects nothing.
+DESIGN = {"probe_size": "all", "reference_size": "all", "measures": "conditional"}
 RANKS = {"r0": "0", "r1": "1", "r2": "2", "r3": "3", "r4": "4", "r5plus": "5+"}
 
 
@@ -40,7 +43,7 @@ def case_table(ranks: pd.DataFrame, cases: list[str]) -> str:
 
 def author_table(authors: pd.DataFrame) -> str:
     """Each cell is the least, (the mean) and the greatest."""
-    pairs = authors[authors["method"] == "markov"].set_index("author")
+    pairs = authors[authors["method"] == PAIRS].set_index("author")
 
     def spread(rows: pd.DataFrame, name: str, unit: int = 1) -> pd.Series:
         columns = rows[[f"least_{name}", f"mean_{name}", f"greatest_{name}"]].dropna() / unit
@@ -73,7 +76,9 @@ def main() -> None:
         return result
 
     if {1, 2, 3} & set(asked.tables):
-        result = run(protocol="loo", compressors="none", baselines=list(STATISTICS), units=list(CASES))
+        result = run(
+            protocol="loo", compressors="none", baselines=list(STATISTICS), units=list(CASES), **DESIGN
+        )
         if 1 in asked.tables:
             print("\nTable 1. Sequences of letters", case_table(result.ranks, list(CASES)[:2]), sep="\n")
         if 2 in asked.tables:
@@ -81,9 +86,9 @@ def main() -> None:
         if 3 in asked.tables:
             print("\nTable 3. Sizes and ranks by author", author_table(result.authors), sep="\n")
     if 5 in asked.tables:
-        result = run(compressors="paper", probe_size=asked.control_size)
-        stand_ins = {row.method for row in result.run.rows if row.stand_in}
-        ranks = result.ranks.sort_values("method", key=lambda methods: methods.replace("markov", "~"))
+        result = run(compressors="paper", probe_size=asked.control_size, probes_per_text=1)
+        stand_ins = {row.method for row in result.rows if row.stand_in}
+        ranks = result.ranks.sort_values("method", key=lambda methods: methods.replace(PAIRS, "~"))
         names = ranks["method"].map(lambda method: f"{method} (stand-in)" if method in stand_ins else method)
         print("\nTable 5. Compression programs", rank_table(ranks, names), sep="\n")
         if short := int((result.probes["length"] < asked.control_size).sum()):

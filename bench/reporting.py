@@ -23,11 +23,10 @@ def main(authors: int, probes: int, methods: int) -> None:
     with timed("imports"):
         from rich.console import Console
 
-        from compbench.api.report import finish_run
-        from compbench.attribution.results import Design, Probe, Row, Run
-        from compbench.attribution.run_folder import load_run, save_run
+        from compbench.api.command import finish
+        from compbench.evaluation.rows import Design, Probe, Row
         from compbench.reports.terminal import row_line
-        from compbench.storage.folder import ResultFolder
+        from compbench.results.run import RunResult
 
     names = tuple(f"author {number}" for number in range(authors))
     cut = tuple(Probe(f"text {n}", f"text {n}", names[n % authors], 0, 3000, n) for n in range(probes))
@@ -44,18 +43,18 @@ def main(authors: int, probes: int, methods: int) -> None:
         "documents": probes,
         "characters": 0,
     }
-    run, console = Run({}, corpus, {}, "m0"), Console(quiet=True)
+    run, console = RunResult(corpus=corpus, baseline="m0", finished=False), Console(quiet=True)
     with tempfile.TemporaryDirectory() as out:
-        folder = ResultFolder(out, "run")
+        folder = RunResult.folder(out)
         with timed("after each row"):
             for row in rows:
                 run.rows.append(row)
-                save_run(run, folder, finished=False)
+                run.save(folder)
                 console.print(row_line(run, row))
         with timed("tables and report"):
-            finish_run(run, folder, console.print)
+            finish(run, folder, console.print)
         with timed("reading it back"):
-            load_run(out)
+            RunResult.load(out)
 
 
 if __name__ == "__main__":

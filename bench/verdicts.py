@@ -13,8 +13,8 @@ import tempfile
 import pandas as pd
 
 import compbench
-from compbench.attribution.trials import Span, spread
 from compbench.corpus import Document, read_corpus
+from compbench.data.spans import Span, spread
 
 SEEDS, PASSAGES, LENGTH, BINS = 3, 10, 5000, 10
 

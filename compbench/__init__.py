@@ -1,7 +1,25 @@
 """Which compressor best identifies a text's author? Every command is a function of the same name here."""
 
+from collections.abc import Iterable
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from compbench.api.attribute import attribute as attribute
+    from compbench.api.audit import audit as audit
+    from compbench.api.check import check as check
+    from compbench.api.cost import compressor as compressor
+    from compbench.api.cost import cost as cost
+    from compbench.api.distances import distances as distances
+    from compbench.api.estimator import AuthorClassifier as AuthorClassifier
+    from compbench.api.fit import fit as fit
+    from compbench.api.inspect import inspect as inspect
+    from compbench.api.list import list as list
+    from compbench.api.report import report as report
+    from compbench.api.run import run as run
+    from compbench.api.run_verify import run_verify as run_verify
+    from compbench.api.verify import verify as verify
+    from compbench.errors import CompbenchError as CompbenchError
 
 __version__ = "0.1.0"
 
@@ -11,6 +29,7 @@ _HOMES = {
     "list": "api.list",
     "check": "api.check",
     "cost": "api.cost",
+    "fit": "api.fit",
     "attribute": "api.attribute",
     "verify": "api.verify",
     "run_verify": "api.run_verify",
@@ -19,7 +38,7 @@ _HOMES = {
     "distances": "api.distances",
     "report": "api.report",
     "compressor": "api.cost",
-    "AuthorClassifier": "attribution.estimator",
+    "AuthorClassifier": "api.estimator",
     "CompbenchError": "errors",
 }
 
@@ -30,5 +49,5 @@ def __getattr__(name: str) -> Any:
     return getattr(import_module(f"compbench.{_HOMES[name]}"), name)
 
 
-def __dir__() -> list[str]:
+def __dir__() -> Iterable[str]:
     return sorted([*_HOMES, "__version__"])

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class Markov(KernelCompressor):
-    """Minus the log-likelihood of the probe's transitions, in nats. Those the reference lacks are free."""
+    """Minus the log-likelihood of the probe's transitions, in nats. The paper has `smoothing=0`."""
 
     name = "markov"
     baseline = True
@@ -25,7 +25,7 @@ class Markov(KernelCompressor):
     cache_costs = False
 
     order = Option(1, 0, 16, help="symbols of context; 0 counts single symbols")
-    smoothing = Option(0.0, 0, 1000, help="added to every count, so that an unseen transition has a cost")
+    smoothing = Option(0.5, 0, 1000, help="added to every count; at 0 an unseen transition is free")
 
     def cost(self, reference: str, probe: str) -> float:
         if self.order == 0:

@@ -5,6 +5,9 @@ import sys
 import pytest
 from hypothesis import settings
 
+from compbench.engine import Engine
+from compbench.methods.context import Context
+
 settings.register_profile("quick", max_examples=25, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
 
@@ -14,6 +17,13 @@ def private_folders(tmp_path, monkeypatch):
     """No test reads the user's cache or writes beside the checkout."""
     monkeypatch.setenv("COMPBENCH_CACHE_DIR", str(tmp_path / "cache"))
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def context():
+    """What a command sets up for its methods."""
+    with Context(Engine(jobs=1, cache=False)).entered() as context:
+        yield context
 
 
 @pytest.fixture(scope="session")

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from compbench.attribution.results import Design, Probe, Row, Run
+from compbench.evaluation.rows import Design, Probe, Row
+from compbench.results.run import RunResult
 
 AWKWARD = ("007", "=1+1", "NA", "'x", "probe", "<b>&amp;</b>", r"a|b_$c$ \d%", "[red]\x1b[2J", "Ёж, " * 40)
 
@@ -14,7 +15,12 @@ def invented_run(ranks, authors=("Ann", "Bob", "Cyd"), name="novels", sizes=(Non
     """
     count, authors = len(authors), tuple(authors)
     corpus = {"name": name, "fingerprint": name * 2, "authors": count, "documents": 9, "characters": 900}
-    run = Run({"corpus": name, "protocol": "holdout"}, corpus, {"compbench": "1"}, "markov")
+    run = RunResult(
+        settings={"corpus": name, "protocol": "holdout"},
+        corpus=corpus,
+        versions={"compbench": "1"},
+        baseline="markov",
+    )
     truth = np.arange(len(next(iter(ranks.values())))) % count
     probes = tuple(Probe(f"p{n}", f"text{n}", authors[t], 0, 100, n) for n, t in enumerate(truth))
     for size in sizes:

@@ -1,14 +1,18 @@
 """`compbench check`: the conformance check for plugin authors."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from compbench.api.report import Say
+from compbench.api.settings import Say
 from compbench.engine import Engine
 from compbench.engine.conformance import Finding, conformance_task, fresh_costs_task
 from compbench.errors import MethodFailed
-from compbench.plugin import Compressor
-from compbench.plugin.registry import PluginFiles, Registry, Wanted
+from compbench.methods.conformance import check_method
+from compbench.methods.context import Context
+from compbench.plugin import Compressor, Verifier
+from compbench.plugin.files import Plugin
+from compbench.plugin.registry import METHODS, VERIFIERS, Choice, PluginFiles, Registry, Wanted
+from compbench.plugin.specs import parse_specs
 
 # The longest reference passes every built-in's small blocks and windows, unless that would take long.
 _LONGEST, _SHORTEST = 140_000, 2_000
@@ -32,16 +36,36 @@ def check(
     timeout: float = 60.0,
     say: Say = lambda _: None,
 ) -> CheckResult:
-    """Check that compressors are deterministic, lossless, and equal to the plain formula on every path."""
-    registry, findings = Registry(plugin), {}
-    for choice in registry.select(spec or registry.given or "all"):
-        if choice.compressor:
-            found = _check(choice.compressor, timeout)
+    """Check that plugins are deterministic, and that compressors are lossless and alike on every path."""
+    registry, findings = Registry(plugin), dict[str, list[Finding]]()
+    for choice in _choices(registry, spec):
+        if isinstance(choice.plugin, Compressor):
+            found = _check(choice.plugin, timeout)
+        elif choice.plugin:
+            with Context(Engine(1, cache=False, timeout=timeout), registry=registry).entered():
+                found = check_method(choice.plugin)
         else:
             found = [Finding("available", "failed" if choice.by_name else "skipped", choice.reason)]
-        findings[choice.label] = found
-        say(_verdict(choice.label, found))
+        label = f"{choice.label} (verifier)" if choice.label in findings else choice.label
+        findings[label] = found
+        say(_verdict(label, found))
     return CheckResult(findings)
+
+
+def _choices(registry: Registry, wanted: Wanted | Iterable[Wanted] | None) -> Iterator[Choice[Plugin]]:
+    """A name that is both a method's and a verifier's stands for both."""
+    wanted = wanted or list(dict.fromkeys([*registry.given(METHODS), *registry.given(VERIFIERS)])) or "all"
+    verifiers = {name for name, entry in registry.entries(VERIFIERS).items() if entry.plugin}
+    for item in [wanted] if isinstance(wanted, str | Plugin | type) else wanted:
+        if not isinstance(item, str):
+            is_verifier = issubclass(item if isinstance(item, type) else type(item), Verifier)
+            yield from registry.select(item, VERIFIERS) if is_verifier else registry.select(item, METHODS)
+            continue
+        for spec in parse_specs(item):
+            if spec.name not in verifiers or spec.name in registry.entries(METHODS):
+                yield from registry.select(str(spec), METHODS)
+            if spec.name in verifiers:
+                yield registry.choose(spec, VERIFIERS)
 
 
 def _check(compressor: Compressor, timeout: float) -> list[Finding]:

@@ -3,17 +3,17 @@
 from collections.abc import Iterable
 from typing import Any
 
-from compbench.corpus import Reading, read_texts
+from compbench.corpus import Reading, read_collection, read_texts
 from compbench.engine import Engine
 from compbench.errors import CompbenchError, MethodFailed
 from compbench.plugin import Compressor
-from compbench.plugin.registry import PluginFiles, Registry, Wanted
+from compbench.plugin.registry import COMPRESSORS, PluginFiles, Registry, Wanted
 from compbench.units import Alphabet, check_units, prepare
 
 
 def compressor(spec: Wanted, plugin: PluginFiles = None) -> Compressor:
     """The compressor that a spec names, ready to use. Its `size` is what all scores are built on."""
-    chosen = Registry(plugin).one(spec)
+    chosen = Registry(plugin).one(spec, COMPRESSORS)
     chosen.load()
     return chosen
 
@@ -30,7 +30,7 @@ def cost(
     timeout: float = 60.0,
 ) -> float:
     """C(probe | reference) in bytes. Each of the two is a path, a text, or bytes to be taken as they are."""
-    chosen = Registry(plugin).one(compressor)
+    chosen = Registry(plugin).one(compressor, COMPRESSORS)
     return costs(probe, reference, chosen, units, None, encoding, language, timeout).popitem()[1]
 
 
@@ -45,13 +45,13 @@ def costs(
     timeout: float,
 ) -> dict[str, float]:
     registry, as_stored = Registry(plugin), check_units(units) == "bytes"
-    choices = registry.select(compressors or registry.given or "library")
-    usable = {choice.label: choice.require() for choice in choices if choice.by_name or choice.compressor}
+    choices = registry.select(compressors or registry.given() or "library", COMPRESSORS)
+    usable = {choice.label: choice.require() for choice in choices if choice.by_name or choice.plugin}
     if isinstance(probe, bytes) and isinstance(reference, bytes):
         symbols, as_stored = [probe.decode("latin-1"), reference.decode("latin-1")], True
     else:
         reading = Reading(encoding=encoding, as_stored=as_stored)
-        probes, known = (read_texts(source, reading).documents for source in (probe, reference))
+        probes, known = read_texts(probe, reading).documents, read_collection(reference, reading).documents
         if len(probes) != 1:
             raise CompbenchError(f"The probe must be one text, and there are {len(probes)}.")
         symbols = prepare([*probes, *known], units, known, language)

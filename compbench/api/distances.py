@@ -1,157 +1,94 @@
 """`compbench distances`: the distance between every two documents, which need no labels."""
 
-from __future__ import annotations
-
-import os
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
-from compbench.api.progress import OnProgress, Progress
-from compbench.api.report import Say
-from compbench.api.result import Report, frame
-from compbench.api.saving import finish
-from compbench.attribution.baselines import BASELINES, Baseline
-from compbench.attribution.material import Preparation
-from compbench.attribution.trials import Span
-from compbench.corpus import Reading, read_texts
-from compbench.diagnostics.distances import (
+from compbench.api.command import Report, about, command, finish, reading_of, size_of, told, working
+from compbench.api.progress import Progress
+from compbench.api.settings import OnProgress
+from compbench.api.settings.distances import DistancesSettings
+from compbench.corpus import read_collection
+from compbench.data.preparation import Preparation
+from compbench.data.spans import Span
+from compbench.engine import Engine
+from compbench.engine.pairs import Pairs
+from compbench.errors import CompbenchError, MethodFailed
+from compbench.methods.distances import (
     FORMULAS,
     MOST_DOCUMENTS,
     average_linkage,
     compression_distances,
     delta_distances,
 )
-from compbench.diagnostics.window import measure_window
-from compbench.engine import Engine
-from compbench.engine.pairs import Pairs
-from compbench.errors import CompbenchError
-from compbench.plugin.interface import Compressor, Data
-from compbench.plugin.options import parse_count
-from compbench.plugin.registry import PluginFiles, Registry, Wanted
+from compbench.methods.window import window_of
+from compbench.plugin import Attributor, Compressor, Data
+from compbench.plugin.registry import ATTRIBUTORS, COMPRESSORS, Registry, Wanted
 from compbench.plugin.specs import look_up, parse_specs
-from compbench.reports.distances import MATRIX, TREE, distances_page, newick
-from compbench.reports.terminal import rich_table
-from compbench.storage.folder import ResultFolder
-from compbench.storage.tables import matrix_csv, read_matrix
-from compbench.units import check_units
-
-if TYPE_CHECKING:
-    import pandas as pd
+from compbench.results.distances import DistancesResult
 
 #: Beyond this ratio of lengths, a compression distance tells of length as much as of style.
 _UNEVEN = 4
-_PRINTED_ROWS = 40
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class DistancesResult(Report):
-    newick: str
-
-    @cached_property
-    def matrix(self) -> pd.DataFrame:
-        rows, columns, values = read_matrix(self.path / MATRIX)
-        return frame(values, index=rows, columns=columns).rename_axis("document")
-
-
-def distances(
-    corpus: Any,
-    *,
-    compressor: Wanted | None = None,
-    measure: str = "ncd",
-    size: int | str | None = None,
-    units: str = "letters",
-    language: str | None = None,
-    include: Sequence[str] = (),
-    encoding: str | None = None,
-    labels: str | os.PathLike[str] | None = None,
-    author_column: str | None = None,
-    text_column: str | None = None,
-    title_column: str | None = None,
-    plugin: PluginFiles = None,
-    jobs: int | None = None,
-    scheduler: Any = None,
-    no_cache: bool = False,
-    timeout: float = 60.0,
-    out: str | os.PathLike[str] | None = None,
-    say: Say = lambda item: None,
-    on_progress: OnProgress | None = None,
-) -> DistancesResult:
-    """The matrix of `ncd`, `cbc` or `delta[:option=value...]`, and its tree.
-
-    `compressor` defaults to the plugin file's, or else to ppmd. `size` keeps the start of each document.
-    """
-    reading = Reading(
-        include, encoding, labels, author_column, text_column, title_column, check_units(units) == "bytes"
-    )
-    method = _method(compressor, measure, Registry(plugin))
-    longest = None if size is None else parse_count(str(size))
-    if longest is not None and longest < 1:
-        raise CompbenchError(f"--size must be 1 or more, not {size}.")
-    folder = ResultFolder(out, "distances")
-    texts = read_texts(corpus, reading)
-    for sentence in (texts.description, *texts.notes):
-        say(sentence)
+@command(DistancesSettings)
+def distances(asked: DistancesSettings) -> Report[DistancesResult]:
+    """Give the distance between every two documents, as a matrix, a tree and a heat map."""
+    registry, longest = Registry(asked.plugin), None if asked.size is None else size_of(asked, "size")
+    method, folder = _method(asked.compressor, asked.measure, registry), DistancesResult.folder(asked.out)
+    texts = read_collection(asked.corpus, reading_of(asked, asked.units))
+    notes = told(asked, texts.description, *texts.notes)
     if not 2 <= len(texts.documents) <= MOST_DOCUMENTS:
         raise CompbenchError(
             f"Distances need from 2 to {MOST_DOCUMENTS:,} documents, not {len(texts.documents):,}."
         )
     # Each document is a candidate of its own.
     candidates = [replace(document, author=document.id) for document in texts.documents]
-    with Engine(jobs, not no_cache, scheduler, timeout) as engine:
-        material, notes = Preparation(units, language, keep_duplicates=True).material(candidates, [], engine)
-        symbols = [text[:longest] for text in material.symbols]
-        warnings = [] if isinstance(method, Baseline) else list(_warnings(engine, method, symbols))
-        for sentence in (*notes, *(f"Warning: {warning}" for warning in warnings)):
-            say(sentence)
-        if isinstance(method, Baseline):
-            matrix = delta_distances(engine, method, symbols)
+    with working(asked, registry) as context:
+        corpus, prepared = Preparation(asked.units, asked.language, True).corpus(candidates, context.engine)
+        symbols = [text[:longest] for text in corpus.symbols]
+        warnings = [] if isinstance(method, Attributor) else list(_warnings(method, symbols))
+        told(asked, *prepared, *(f"Warning: {warning}" for warning in warnings))
+        if isinstance(method, Attributor):
+            matrix = delta_distances(method, symbols)
         else:
-            data = material.data((Span(i, 0, len(text)) for i, text in enumerate(symbols)), method.wants_text)
-            _track(engine, method, data, on_progress)
-            matrix = compression_distances(engine, method, data, measure)
-    names = [document.id for document in material.documents]
-    authors = {document.id: document.author for document in texts.documents}
-    linkage = average_linkage(matrix)
-    tree = newick(names, linkage)
-    folder.write(MATRIX, matrix_csv("document", names, names, matrix))
-    folder.write(TREE, tree)
-    record = {
-        "settings": {
-            "method": method.spec,
-            "measure": measure.partition(":")[0],
-            "units": units,
-            "size": longest,
-        },
-        "versions": {} if isinstance(method, Baseline) else {method.name: method.version()},
-        "authors": [authors[name] for name in names],
-        "linkage": linkage.tolist(),
-        "notes": [*texts.notes, *notes],
-        "warnings": warnings,
-    }
-    page = finish(folder, texts, record, distances_page)
-    tables = [rich_table(table) for table in page.opening_tables if len(table.rows) <= _PRINTED_ROWS]
-    for item in (*tables, "", page.answer, folder.summary()):
-        say(item)
-    return DistancesResult(page, folder.path, tree)
+            data = corpus.data((Span(i, 0, len(text)) for i, text in enumerate(symbols)), method.wants_text)
+            _track(context.engine, method, data, asked.on_progress)
+            try:
+                matrix = compression_distances(method, data, asked.measure)
+            except MethodFailed as error:
+                raise MethodFailed(f"{method.name} failed: {error}") from error
+    names, authors = (
+        [each.id for each in corpus.documents],
+        {each.id: each.author for each in texts.documents},
+    )
+    result = DistancesResult(
+        names,
+        matrix,
+        **about(replace(asked, size=longest), texts.summary, {method.name: method.version()}),
+        notes=[*notes, *prepared],
+        warnings=warnings,
+        method=method.spec,
+        authors=[authors[name] for name in names],
+        linkage=average_linkage(matrix).tolist(),
+    )
+    return finish(result, folder, asked.say)
 
 
-def _method(compressor: Wanted | None, measure: str, registry: Registry) -> Compressor | Baseline:
+def _method(compressor: Wanted | None, measure: str, registry: Registry) -> Compressor | Attributor:
     specs = parse_specs(measure)
     if len(specs) != 1:
         raise CompbenchError(f"Name one measure here; {measure!r} names {len(specs)}.")
     if look_up(specs[0].name, {**FORMULAS, "delta": None}, "measure") is None:
         if compressor is not None:
             raise CompbenchError("Delta counts words and uses no compressor. Leave out --compressor.")
-        return BASELINES["delta"](**specs[0].options)
+        return registry.one(measure, ATTRIBUTORS)
     if measure not in FORMULAS:
         raise CompbenchError(f"{specs[0].name} takes no options.")
     if isinstance(compressor, str) and compressor.partition(":")[0] == "delta":
         raise CompbenchError(f"Delta is no compressor. Give it as --measure {compressor}.")
-    return registry.one(compressor or ",".join(registry.given) or "ppmd")
+    return registry.one(compressor or registry.given() or "ppmd", COMPRESSORS)
 
 
 def _track(engine: Engine, compressor: Compressor, data: list[Data], on_progress: OnProgress | None) -> None:
@@ -162,9 +99,9 @@ def _track(engine: Engine, compressor: Compressor, data: list[Data], on_progress
     engine.on_progress = progress.advance
 
 
-def _warnings(engine: Engine, compressor: Compressor, symbols: list[str]) -> Iterator[str]:
+def _warnings(compressor: Compressor, symbols: list[str]) -> Iterator[str]:
     shortest, longest = min(map(len, symbols)), max(map(len, symbols))
-    window = compressor.window or measure_window(engine, compressor, longest)
+    window = window_of(compressor, longest)
     if longest > window:
         yield (
             f"{compressor.name} sees only {window:,.0f} symbols back, and documents run to {longest:,}, so "

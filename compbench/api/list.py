@@ -1,4 +1,4 @@
-"""`compbench list`: every compressor, with its version, options and window, or how to install it."""
+"""`compbench list`: every plugin of a kind, with its version, options and window, or how to install it."""
 
 from __future__ import annotations
 
@@ -7,12 +7,17 @@ import inspect
 import math
 from typing import TYPE_CHECKING, NamedTuple
 
+from compbench.plugin import Compressor
+from compbench.plugin.files import Plugin
 from compbench.plugin.options import show_value
-from compbench.plugin.registry import PluginFiles, Registry
-from compbench.plugin.specs import Spec
+from compbench.plugin.registry import ATTRIBUTORS, COMPRESSORS, VERIFIERS, Choice, Kind, PluginFiles, Registry
+from compbench.plugin.specs import Spec, look_up
 
 if TYPE_CHECKING:
     import pandas as pd
+
+
+KINDS: dict[str, Kind[Plugin]] = {kind.noun: kind for kind in (COMPRESSORS, ATTRIBUTORS, VERIFIERS)}
 
 
 class Listing(NamedTuple):
@@ -26,30 +31,31 @@ class Listing(NamedTuple):
     reason: str = ""
 
 
-def list(*, plugin: PluginFiles = None) -> pd.DataFrame:
-    """A row for each registered compressor, whether or not it can run here."""
+def list(*, plugin: PluginFiles = None, kind: str = "compressor") -> pd.DataFrame:
+    """A row for each registered compressor, attributor or verifier, whether or not it can run here."""
     import pandas as pd
 
-    return pd.DataFrame(listings(plugin))
+    return pd.DataFrame(listings(plugin, kind))
 
 
-def listings(plugin: PluginFiles = None) -> builtins.list[Listing]:
-    registry = Registry(plugin)
-    return [_listing(registry, name) for name in registry.entries]
+def listings(plugin: PluginFiles, kind: str) -> builtins.list[Listing]:
+    registry, wanted = Registry(plugin), look_up(kind.removesuffix("s"), KINDS, "kind")
+    return [_listing(registry.choose(Spec(name, {}), wanted)) for name in registry.entries(wanted)]
 
 
-def _listing(registry: Registry, name: str) -> Listing:
-    choice = registry.choose(Spec(name, {}))
-    if (compressor := choice.compressor) is None:
-        return Listing(name, "unavailable", reason=choice.reason)
+def _listing(choice: Choice[Plugin]) -> Listing:
+    if (plugin := choice.plugin) is None:
+        return Listing(choice.label, "unavailable", reason=choice.reason)
     options = (
         f"{key}={show_value(option.default)} ({option.allowed})"
-        for key, option in compressor.declared_options().items()
+        for key, option in plugin.declared_options().items()
     )
-    about = inspect.cleandoc(type(compressor).__doc__ or "").partition("\n\n")[0].replace("\n", " ")
-    groups = ["baseline"] if compressor.baseline else compressor.groups
-    return Listing(
-        name, "ok", ", ".join(groups), choice.version, _window(compressor.window), ", ".join(options), about
+    about = inspect.cleandoc(type(plugin).__doc__ or "").partition("\n\n")[0].replace("\n", " ")
+    listing = Listing(choice.label, "ok", version=choice.version, options=", ".join(options), about=about)
+    if not isinstance(plugin, Compressor):
+        return listing
+    return listing._replace(
+        groups="baseline" if plugin.baseline else ", ".join(plugin.groups), window=_window(plugin.window)
     )
 
 

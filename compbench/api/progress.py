@@ -1,10 +1,8 @@
 """How far a command has come, and how long the rest should take."""
 
 import time
-from collections.abc import Callable
 
-#: Called with what is being done, the share that is done, and the seconds left.
-OnProgress = Callable[[str, float, float], None]
+from compbench.api.settings import OnProgress
 
 # The estimate gives way to the observed pace over about this many seconds.
 _SETTLING_SECONDS = 3.0

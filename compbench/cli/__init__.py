@@ -1,4 +1,4 @@
-"""The command line: one file a command, which parses, calls the API and prints."""
+"""The command line, which parses, calls the API and prints."""
 
 import io
 import signal
@@ -9,23 +9,41 @@ from typing import Annotated
 import typer
 
 import compbench
+from compbench.api.settings import Settings, casework, diagnostics, distances, run
+from compbench.cli.options import command_of
 from compbench.errors import CompbenchError
 
-# Each module has a function `command`, and imports the API only when that is called, to keep --help quick.
-COMMANDS = (
-    "run",
-    "attribute",
-    "verify",
-    "run-verify",
-    "inspect",
-    "list",
-    "check",
-    "cost",
-    "audit",
-    "distances",
-    "report",
-    "cache",
-)
+# The API is imported only when a command is called, to keep --help quick.
+COMMANDS: dict[str, tuple[type[Settings], str]] = {
+    "run": (run.RunSettings, "Rank compressors by how well they name each text's author."),
+    "attribute": (
+        casework.AttributeSettings,
+        "Name the author of disputed texts, with probabilities and evidence.",
+    ),
+    "verify": (
+        casework.VerifySettings,
+        "Say whether the author of the known texts wrote each questioned one.",
+    ),
+    "fit": (casework.FitSettings, "Fit a method or a verifier once, and save it for attribute or verify."),
+    "run-verify": (
+        casework.RunVerifySettings,
+        "Measure how well verifiers tell whether two texts share an author.",
+    ),
+    "inspect": (
+        diagnostics.InspectSettings,
+        "Show what is in a corpus, and what in it could give its authors away.",
+    ),
+    "audit": (
+        diagnostics.AuditSettings,
+        "Measure each compressor: window, header, ratio, speed, round trip.",
+    ),
+    "distances": (
+        distances.DistancesSettings,
+        "Give the distance between every two documents, and their tree.",
+    ),
+}
+#: These save no result and have no settings class. Each is the function `command` of its module here.
+TOOLS = ("list", "check", "cost", "report", "cache")
 
 
 def _show_version(asked: bool) -> None:
@@ -50,8 +68,10 @@ def build_app() -> typer.Typer:
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
-    for name in COMMANDS:
-        app.command(name)(import_module(f"compbench.cli.{name.replace('-', '_')}").command)
+    for name, (kind, summary) in COMMANDS.items():
+        app.command(name, help=summary)(command_of(name.replace("-", "_"), kind))
+    for name in TOOLS:
+        app.command(name)(import_module(f"compbench.cli.{name}").command)
     return app
 
 

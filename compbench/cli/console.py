@@ -7,8 +7,8 @@ from contextlib import contextmanager
 
 from rich.console import Console, RenderableType
 
-from compbench.api.progress import OnProgress
-from compbench.reports.wording import duration, printable
+from compbench.api.settings import OnProgress
+from compbench.storage.text import duration, printable
 
 out = Console(markup=False, highlight=False, emoji=False)
 err = Console(markup=False, highlight=False, emoji=False, stderr=True)

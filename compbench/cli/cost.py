@@ -3,6 +3,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from compbench.api.settings import Computing
 from compbench.cli import options
 
 
@@ -17,7 +18,7 @@ def command(
     plugin: options.Plugin = None,
     encoding: options.Encoding = None,
     language: options.Language = None,
-    timeout: options.Timeout = options.TIMEOUT,
+    timeout: options.Timeout = Computing.timeout,
 ) -> None:
     """Print C(A|B) = size(B + A) - size(B), in bytes."""
     from compbench.api.cost import costs

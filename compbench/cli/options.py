@@ -1,45 +1,67 @@
-"""Options that several commands share."""
+"""A settings class as a command: its fields become the arguments and the flags."""
 
+import inspect
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Context, Option
+from typer import Argument, Context, Exit, Option
 
-Out = Annotated[Path | None, Option(metavar="DIR", help="Where results go. [default: under compbench-runs/]")]
-Seed = Annotated[int, Option(min=0, help="Decides every random choice.")]
-Language = Annotated[
-    str | None, Option(metavar="CODE", help="The language or spaCy model, for tagging. [default: detected]")
-]
-KeepDuplicates = Annotated[
-    bool, Option("--keep-duplicates", help="Let a text meet its own duplicates, as a published split may.")
-]
-GroupBy = Annotated[
-    str | None,
-    Option(metavar="COLUMN", help="Keep texts that share this value, such as a series, on one side."),
-]
-
-# Reading.
-Include = Annotated[list[str] | None, Option(metavar="GLOB", help="Read only the files that match.")]
-Encoding = Annotated[str | None, Option(metavar="NAME", help="The files' encoding. [default: detected]")]
-Labels = Annotated[Path | None, Option(metavar="TABLE", help="A table that gives each file's author.")]
-AuthorColumn = Annotated[str | None, Option(metavar="NAME", help="A table's column of authors.")]
-TextColumn = Annotated[str | None, Option(metavar="NAME", help="A table's column of texts or paths.")]
-TitleColumn = Annotated[str | None, Option(metavar="NAME", help="A table's column of titles.")]
-
-# Computing.
-Plugin = Annotated[list[Path] | None, Option(metavar="FILE", help="A .py or .toml file of compressors.")]
-Jobs = Annotated[int | None, Option(min=1, help="Worker processes. [default: all cores]")]
-Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Compress on a Dask cluster.")]
-NoCache = Annotated[bool, Option("--no-cache", help="Neither read nor write the cache.")]
-Timeout = Annotated[
-    float, Option(min=0.1, metavar="SECONDS", help="How long past its due a compressor counts as hung.")
-]
-TIMEOUT = 60.0
+import compbench
+from compbench.api.settings import MethodSettings, Settings
+from compbench.flags import Flag, flag_of
 
 
-def typed(context: Context, but: tuple[str, ...] = ()) -> dict[str, Any]:
-    """The arguments that the user gave, so that every default is the API's."""
-    sources = {name: context.get_parameter_source(name) for name in context.params if name not in but}
-    return {
-        name: context.params[name] for name, source in sources.items() if source and source.name != "DEFAULT"
-    }
+def parameter(name: str, kind: type[Settings] = MethodSettings) -> Any:
+    """The annotation that tells Typer of a field."""
+    flag, field = kind.flags()[name], inspect.signature(kind).parameters[name]
+    if field.default is False:
+        return Annotated[bool, Option(flag_of(name), help=flag.help)]
+    value: Any = list[_type_of(flag)] if flag.repeats else _type_of(flag)  # type: ignore[misc]
+    if field.kind is field.POSITIONAL_OR_KEYWORD:
+        return Annotated[value | None, Argument(metavar=flag.metavar, help=flag.help)]
+    return Annotated[
+        value | None, Option(*flag.names or [flag_of(name)], metavar=flag.metavar, help=flag.help)
+    ]
+
+
+def command_of(name: str, kind: type[Settings]) -> Callable[..., None]:
+    def command(context: Context, **arguments: Any) -> None:
+        from compbench.cli.console import progress_bar, say
+
+        # Only what the user gave, since a saved run or model yields to that and not to a default.
+        sources = {key: context.get_parameter_source(key) for key in arguments}
+        given = {
+            key: arguments[key] for key, source in sources.items() if source and source.name != "DEFAULT"
+        }
+        with progress_bar() as on_progress:
+            result = getattr(compbench, name)(**given, say=say, on_progress=on_progress)
+        if getattr(result, "failed", False):
+            raise Exit(1)
+
+    fields, only = inspect.signature(kind).parameters, inspect.Parameter.KEYWORD_ONLY
+    own = (
+        inspect.Parameter(
+            key,
+            only,
+            default=None if fields[key].default == () else fields[key].default,
+            annotation=parameter(key, kind),
+        )
+        for key in kind.flags()
+    )
+    command.__signature__ = inspect.Signature([inspect.Parameter("context", only, annotation=Context), *own])  # type: ignore[attr-defined]
+    command.__annotations__ = {}
+    return command
+
+
+def _type_of(flag: Flag) -> type:
+    return Path if flag.is_path else {"N": int, "SECONDS": float}.get(flag.metavar, str)
+
+
+if TYPE_CHECKING:
+    Plugin = list[Path] | None
+    Encoding = str | None
+    Language = str | None
+    Timeout = float
+else:
+    Plugin, Encoding, Language, Timeout = map(parameter, ("plugin", "encoding", "language", "timeout"))

@@ -12,26 +12,27 @@ from compbench.corpus.notes import Notes
 from compbench.corpus.sources import assemble
 from compbench.errors import CompbenchError
 
-PRESIDENTS = 16
-ADDRESSES = 4
+PRESIDENTS = 6
+ADDRESSES = 7
 CHARACTERS = 4_000
+#: The options that make of so little text a table with power, within a minute.
+DEMO_DESIGN = {"units": "letters", "protocol": "kfold", "probe_size": 1000, "time_limit": "45s"}
 
 _TRANSCRIBERS_MARKS = re.compile(r" ?(\[[^\]]*\]|\((Applause|Laughter)\.?\))|^The President\. ", re.M | re.I)
 _INTERJECTIONS = re.compile(r"^Audience members?\..*\n+", re.M | re.I)
 
 
 def demo_corpus() -> Corpus:
-    """The openings of the first long addresses of presidents spread evenly from the first to the last.
+    """The openings of the first long addresses of the first presidents who gave enough.
 
     Only addresses that run past the cut are taken, so no signature is ever reached.
     """
     data = _data_folder()
     addresses = _addresses(data)
     eligible = [president for president, names in addresses.items() if len(names) >= ADDRESSES]
-    chosen = [eligible[i * (len(eligible) - 1) // (PRESIDENTS - 1)] for i in range(PRESIDENTS)]
     documents = [
         Document(name, president, _opening(data / "speeches" / f"{name}.txt"))
-        for president in chosen
+        for president in eligible[:PRESIDENTS]
         for name in addresses[president][:ADDRESSES]
     ]
     notes = Notes()

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from compbench.attribution.measures import ncd
 from compbench.corpus import Corpus
-from compbench.diagnostics.window import measure_window
 from compbench.engine import Engine
 from compbench.engine.worker import Shipped, beat, loaded
 from compbench.errors import CompbenchError, MethodFailed
+from compbench.methods.attributors.measures import ncd
+from compbench.methods.window import measure_window
 from compbench.plugin.interface import Compressor, Data, checked, offers
 from compbench.plugin.registry import Choice
 from compbench.units import Alphabet, prepare
@@ -49,7 +49,7 @@ class Audit:
 
 
 @dataclass(frozen=True)
-class Samples:
+class AuditSamples:
     symbols: list[str]
     alphabet: Alphabet
 
@@ -57,19 +57,19 @@ class Samples:
         return [self.alphabet.data(symbols[:length], compressor.wants_text) for symbols in self.symbols]
 
 
-def samples_of(corpus: Corpus, units: str, language: str | None, engine: Engine) -> Samples:
+def samples_of(corpus: Corpus, units: str, language: str | None, engine: Engine) -> AuditSamples:
     """The starts of documents spread evenly over the corpus, and so over its authors."""
     count = min(DOCUMENTS, len(corpus.documents))
     documents = [corpus.documents[i * len(corpus.documents) // count] for i in range(count)]
     prepared = prepare(documents, units, None, language, engine.cache, engine.map)
     if not (symbols := [text[:SAMPLE] for text in prepared if text]):
         raise CompbenchError(f"The units {units} leave nothing of {corpus.name}. Use --units raw or bytes.")
-    return Samples(symbols, Alphabet(symbols, as_stored=units == "bytes"))
+    return AuditSamples(symbols, Alphabet(symbols, as_stored=units == "bytes"))
 
 
-def audit_compressor(choice: Choice, samples: Samples, reach: int, engine: Engine) -> Audit:
+def audit_compressor(choice: Choice[Compressor], samples: AuditSamples, reach: int, engine: Engine) -> Audit:
     """A compressor that fails costs only its own row."""
-    compressor = choice.compressor
+    compressor = choice.plugin
     if compressor is None:
         return Audit(choice.label, "unavailable", choice.reason)
     texts, pieces = samples.data(compressor, SAMPLE), samples.data(compressor, PIECE)

@@ -1,4 +1,4 @@
-"""Plugin files and modules, as compressor classes."""
+"""Plugin files and modules, as classes."""
 
 import hashlib
 import re
@@ -13,13 +13,16 @@ from typing import Any
 
 from compbench.plugin.external import programs_in
 from compbench.plugin.interface import Compressor
+from compbench.plugin.methods import Attributor, Verifier
+
+Plugin = Compressor | Attributor | Verifier
 
 _IMPORT = re.compile(rb"^[ \t]*(?:from +(\.*)([\w.]*) +)?import +(\([^)]*|.*)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class Origin:
-    """Unpickles as a file's compressor class, in a worker that may not have the file."""
+    """Unpickles as a file's class, in a worker that may not have the file."""
 
     path: Path
     source: bytes
@@ -29,7 +32,7 @@ class Origin:
         return _class_in_file, (self.path, self.source, self.name)
 
 
-def _class_in_file(path: Path, source: bytes, name: str) -> type[Compressor]:
+def _class_in_file(path: Path, source: bytes, name: str) -> type[Plugin]:
     return {plugin.name: plugin for plugin in classes_in_file(path, source)}[name]
 
 
@@ -69,20 +72,20 @@ class _Helpers:
 _helpers = _Helpers()
 
 
-def classes_in_module(module: ModuleType) -> list[type[Compressor]]:
-    """The named compressors that a module defines."""
+def classes_in_module(module: ModuleType) -> list[type[Plugin]]:
+    """The named plugins that a module defines."""
     classes = dict.fromkeys(value for value in vars(module).values() if isinstance(value, type))
     return [
         value
         for value in classes
-        if issubclass(value, Compressor) and value.__module__ == module.__name__ and "name" in vars(value)
+        if issubclass(value, Plugin) and value.__module__ == module.__name__ and "name" in vars(value)
     ]
 
 
 @cache
-def classes_in_file(path: Path, source: bytes) -> list[type[Compressor]]:
+def classes_in_file(path: Path, source: bytes) -> list[type[Plugin]]:
     if path.suffix.lower() == ".toml":
-        classes = programs_in(path, source)
+        classes = list[type[Plugin]](programs_in(path, source))
     else:
         module = ModuleType(f"compbench_plugin_{hashlib.sha256(source).hexdigest()[:12]}")
         module.__file__ = str(path)
@@ -91,7 +94,7 @@ def classes_in_file(path: Path, source: bytes) -> list[type[Compressor]]:
         exec(compile(source, path, "exec"), vars(module))
         classes = classes_in_module(module)
     for plugin in classes:
-        plugin._origin = Origin(path, source, plugin.name)  # type: ignore[attr-defined]
+        plugin._origin = Origin(path, source, plugin.name)  # type: ignore[union-attr]
     return classes
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, ClassVar, Generic, Self, TypeVar, overload
 
-from compbench.errors import CompbenchError
+from compbench.errors import CompbenchError, Unavailable
 
 KiB, MiB, GiB = 1 << 10, 1 << 20, 1 << 30
 _SUFFIXES = {"": 1, "k": 10**3, "kb": 10**3, "m": 10**6, "mb": 10**6, "g": 10**9, "gb": 10**9}
@@ -98,6 +98,8 @@ class Configurable:
     """Anything that a spec can name: `name[:option=value...]`."""
 
     name: ClassVar[str]
+    #: The packages that it needs. Their versions are recorded; a missing one makes it unavailable.
+    requires: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, **given: object) -> None:
         declared = self.declared_options()
@@ -133,6 +135,15 @@ class Configurable:
     def spec(self) -> str:
         """The spec that names this, with every option spelt out."""
         return ":".join([self.name, *(f"{key}={show_value(value)}" for key, value in self.options.items())])
+
+    def version(self) -> str:
+        """The implementation behind its results. Raises `Unavailable` if it is missing."""
+        from importlib import metadata
+
+        try:
+            return ", ".join(f"{package} {metadata.version(package)}" for package in self.requires)
+        except metadata.PackageNotFoundError as error:
+            raise Unavailable(f"needs {error.name}: pip install {error.name}") from None
 
     def __repr__(self) -> str:
         return f"<{self.spec}>"

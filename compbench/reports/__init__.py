@@ -1,1 +1,4 @@
-"""Pure functions from a saved result to terminal, Markdown, LaTeX and HTML."""
+"""Pure functions from a result to a page, and from a page to text, HTML and figures.
+
+Each kind of result has a module of its name, with `page_of(result)` and `printed(result, page)`.
+"""

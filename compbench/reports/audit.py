@@ -1,19 +1,18 @@
 """The report of `audit`."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import fields
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterator, Sequence
+
+from rich.console import RenderableType
 
 from compbench.diagnostics.audit import PIECE, Audit
 from compbench.reports.charts import Axis, Bars, Plot, Series
 from compbench.reports.page import Block, Cell, Number, Page, Section, Table, number
-from compbench.reports.wording import counted, listed, printable
-from compbench.storage.folder import read_record
-from compbench.storage.tables import read_table
+from compbench.reports.terminal import closing
+from compbench.reports.wording import counted, listed
+from compbench.results.audit import AuditResult
+from compbench.storage.text import printable
 
-_TEXTS = ("method", "status", "reason", "version")
 _ROUND_TRIPS = {True: "yes", False: "NO", None: ""}
 #: A measured window below this share of the declared one is worth a warning.
 _FAR_SHORT = 0.5
@@ -33,11 +32,13 @@ def audit_line(audit: Audit, reach: int) -> str:
     return printable(f"{audit.method:<14} window {_window(audit.window, reach).text:>7}{bits}")
 
 
-def audit_page(folder: Path) -> Page:
-    record = read_record(folder)
-    settings, name, samples = record["settings"], record["corpus"]["name"], record["samples"]
+def printed(result: AuditResult, page: Page) -> list[RenderableType]:
+    return ["", *closing(page), *page.warnings]
+
+
+def page_of(result: AuditResult) -> Page:
+    settings, name, samples, audits = result.settings, result.corpus["name"], result.samples, result.audits
     reach = settings["reach"]
-    audits = [_audit(row) for row in read_table(folder / "audit.csv")]
     measured = [audit for audit in audits if audit.window is not None]
     table = Table(
         "Compressors",
@@ -60,14 +61,6 @@ def audit_page(folder: Path) -> Page:
         ],
         list(_warnings(audits)),
     )
-
-
-def _audit(row: Mapping[str, str]) -> Audit:
-    values: dict[str, Any] = {name: row[name] for name in _TEXTS}
-    values["round_trip"] = {"True": True, "False": False}.get(row["round_trip"])
-    figures = (field.name for field in fields(Audit) if field.name not in values)
-    values |= {name: float(row[name]) if row[name] else None for name in figures}
-    return Audit(**values)
 
 
 def _window(window: float, reach: int) -> Number:

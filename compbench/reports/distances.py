@@ -1,43 +1,31 @@
-"""The report of `distances`, and its tree in Newick's form."""
+"""The report of `distances`."""
 
 from collections import Counter
-from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from rich.console import RenderableType
 
 from compbench.reports.charts import Axis, Heatmap, Tree
 from compbench.reports.page import Items, Page, Section, Table, number
-from compbench.reports.wording import counted, printable
-from compbench.storage.folder import read_record
-from compbench.storage.tables import read_matrix
+from compbench.reports.terminal import closing
+from compbench.reports.wording import counted
+from compbench.results.distances import MATRIX, TREE, DistancesResult
 
-MATRIX, TREE = "distances.csv", "tree.nwk"
+_PRINTED_ROWS = 40
 _MEASURES = {"ncd": "NCD", "cbc": "CBC", "delta": "Delta"}
 
 
-def newick(names: Sequence[str], linkage: NDArray[np.float64]) -> str:
-    """The path between two leaves is as long as the distance at which they join. Every name is quoted."""
-    nodes = ["'{}'".format(printable(name).replace("'", "''")) for name in names]
-    heights = [0.0] * len(names)
-    for *children, distance, _ in linkage.tolist():
-        branches = []
-        for child in map(int, children):
-            branches.append(f"{nodes[child]}:{max(distance / 2 - heights[child], 0):.9f}")
-            nodes[child] = ""
-        nodes.append(f"({','.join(branches)})")
-        heights.append(distance / 2)
-    return f"{nodes[-1]};\n"
+def printed(result: DistancesResult, page: Page) -> list[RenderableType]:
+    return closing(page) if len(result.names) <= _PRINTED_ROWS else ["", page.answer]
 
 
-def distances_page(folder: Path) -> Page:
+def page_of(result: DistancesResult) -> Page:
     from scipy.cluster.hierarchy import leaves_list
 
-    record = read_record(folder)
-    settings, authors, linkage = record["settings"], record["authors"], np.array(record["linkage"])
-    names, _, matrix = read_matrix(folder / MATRIX)
-    measure = _MEASURES[settings["measure"]]
+    settings, authors, linkage = result.settings, result.authors, np.array(result.linkage)
+    names, matrix = result.names, result.values.copy()
+    measure = _MEASURES[settings["measure"].partition(":")[0]]
     # The diagonal would take up most of the colour scale, and be everyone's nearest.
     np.fill_diagonal(matrix, np.nan)
     nearest = np.nanargmin(matrix, axis=1).tolist()
@@ -50,13 +38,13 @@ def distances_page(folder: Path) -> Page:
         f"the first {settings['size']:,} symbols of each document" if settings["size"] else "whole documents"
     )
     method = (
-        f"{measure} by {settings['method']}, on {part}, in the units {settings['units']}. "
+        f"{measure} by {result.method}, on {part}, in the units {settings['units']}. "
         "A distance is the mean of both orders, and the tree joins by average linkage. "
         f"The figures are in {MATRIX} and {TREE}."
     )
-    versions = [f"Version of {name}: {version}." for name, version in record["versions"].items() if version]
+    versions = [f"Version of {name}: {version}." for name, version in result.versions.items() if version]
     return Page(
-        f"Distances in {record['corpus']['name']}",
+        f"Distances in {result.corpus['name']}",
         _answer(measure, names, authors, matrix, nearest),
         [
             Section("Tree", [Tree("Dendrogram", Axis(measure), names, linkage)]),
@@ -79,15 +67,15 @@ def distances_page(folder: Path) -> Page:
                     method,
                     Items(
                         [
-                            *record["notes"],
+                            *result.notes,
                             *versions,
-                            f"The corpus's fingerprint is {record['corpus']['fingerprint']}.",
+                            f"The corpus's fingerprint is {result.corpus['fingerprint']}.",
                         ]
                     ),
                 ],
             ),
         ],
-        record["warnings"],
+        result.warnings,
     )
 
 

@@ -10,8 +10,8 @@ import numpy as np
 
 import compbench
 from compbench.reports.page import Block, Code, Items, Number, Page, Table
-from compbench.reports.wording import printable
 from compbench.storage.folder import FORMAT
+from compbench.storage.text import printable
 
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|&~$#!]|^[-+=]|(?<=\d)[.)](?=\s|$)|:(?=//)|(?<=www)\.|@")
 _LATEX = str.maketrans(

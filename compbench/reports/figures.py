@@ -10,8 +10,8 @@ from matplotlib.figure import Figure
 
 from compbench.reports.charts import Chart
 from compbench.reports.layout import lay_out
-from compbench.reports.shapes import COLOURS, Box, Label, Line, Mark
-from compbench.reports.wording import printable
+from compbench.reports.shapes import COLOURS, Box, Caption, Line, Mark
+from compbench.storage.text import printable
 
 _PIXELS_AN_INCH = 96
 _POINTS = 72 / _PIXELS_AN_INCH
@@ -44,7 +44,7 @@ def figure(chart: Chart, suffix: str) -> bytes:
                 case Line(points, _, width, dashed, opacity) if points:
                     xs, ys = zip(*points, strict=True)
                     axes.plot(xs, ys, "--" if dashed else "-", color=ink, lw=width * _POINTS, alpha=opacity)
-                case Label(x, y, text, anchor, _, angle, size):
+                case Caption(x, y, text, anchor, _, angle, size):
                     axes.text(
                         x,
                         y,

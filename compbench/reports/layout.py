@@ -11,8 +11,8 @@ from compbench.reports.charts import Bars, Chart, Heatmap, Intervals, Plot, Seri
 from compbench.reports.shapes import (
     WIDTH,
     Box,
+    Caption,
     Drawing,
-    Label,
     Line,
     Scale,
     Shape,
@@ -70,8 +70,8 @@ def _plot(plot: Plot) -> Drawing:
     shapes += _x_axis(x, top, bottom)
     for tick in y.ticks:
         shapes.append(Line([(x.start, y(tick)), (x.stop, y(tick))], "grid"))
-        shapes.append(Label(x.start - 8, y(tick), value_text(plot.y, tick), "end", "muted"))
-    shapes.append(Label(12, (top + bottom) / 2, shortened(plot.y.label, 320), "middle", "muted", 90))
+        shapes.append(Caption(x.start - 8, y(tick), value_text(plot.y, tick), "end", "muted"))
+    shapes.append(Caption(12, (top + bottom) / 2, shortened(plot.y.label, 320), "middle", "muted", 90))
     names: list[_Name] = []
     barred = [id(series) for series in plot.series if series.low is not None]
     for series in plot.series:
@@ -107,7 +107,7 @@ def _key(series: Series, number: int, left: float, row: float, name: str) -> Ite
         yield Line([(left, row), (left + 22, row)], ink, 1.2 if series.guide else 2, series.guide)
     if series.marks and not series.guide:
         yield mark(left + 11, row, number)
-    yield Label(left + 28, row, name, tip=series.name)
+    yield Caption(left + 28, row, name, tip=series.name)
 
 
 def _legend(names: Sequence[str], start: float = 72) -> Iterator[tuple[float, float, str]]:
@@ -121,7 +121,7 @@ def _legend(names: Sequence[str], start: float = 72) -> Iterator[tuple[float, fl
         left += width
 
 
-def _point_names(names: Sequence[_Name], top: float, bottom: float) -> Iterator[Label]:
+def _point_names(names: Sequence[_Name], top: float, bottom: float) -> Iterator[Caption]:
     """Name each point on the first side where nothing is in the way. The rest keep their tips."""
     taken = [(x - 5, y - 5, x + 5, y + 5) for x, y, *_ in names]
     for x, y, full, on_line in names:
@@ -135,7 +135,7 @@ def _point_names(names: Sequence[_Name], top: float, bottom: float) -> Iterator[
                 box[0] < r and a < box[2] and box[1] < b and t < box[3] for a, t, r, b in taken
             ):
                 taken.append(box)
-                yield Label(near, middle, name, "start" if side > 0 else "end", size=11, tip=full)
+                yield Caption(near, middle, name, "start" if side > 0 else "end", size=11, tip=full)
                 break
 
 
@@ -150,7 +150,7 @@ def _intervals(chart: Intervals) -> Drawing:
         # Names lean away from each other where there are two.
         side: Literal["start", "end"] = "start" if value == max(v for _, v in chart.guides) else "end"
         shapes.append(
-            Label(x(value) + (-2 if side == "start" else 2), 12, shortened(name, 70), side, "muted")
+            Caption(x(value) + (-2 if side == "start" else 2), 12, shortened(name, 70), side, "muted")
         )
     for row, label, value, low, high in zip(
         rows, chart.labels, chart.values, chart.low, chart.high, strict=True
@@ -158,7 +158,7 @@ def _intervals(chart: Intervals) -> Drawing:
         value_name, low_name, high_name = (value_text(chart.axis, number) for number in (value, low, high))
         shapes.append(Line([(x(low), row), (x(high), row)], "s0", 3, opacity=0.4))
         shapes.append(mark(x(value), row, 0, f"{label}: {value_name} ({low_name} to {high_name})"))
-        shapes.append(Label(WIDTH - 4, row, f"{value:.1%}" if chart.axis.percent else value_name, "end"))
+        shapes.append(Caption(WIDTH - 4, row, f"{value:.1%}" if chart.axis.percent else value_name, "end"))
     return Drawing(bottom + 48, shapes)
 
 
@@ -172,7 +172,7 @@ def _bars(chart: Bars) -> Drawing:
     legend = _legend([name for name, _ in chart.parts], left)
     for number, (key, row, name) in enumerate(legend):
         ink, opacity = _PARTS[number % len(_PARTS)]
-        shapes += [Box(key, row - 6, 14, 12, ink, opacity), Label(key + 20, row, name)]
+        shapes += [Box(key, row - 6, 14, 12, ink, opacity), Caption(key + 20, row, name)]
         for row, label, value, end in zip(rows, chart.labels, values[number], ends[number], strict=True):
             if value > 0:
                 tip = f"{label}, {name}: {value_text(chart.axis, value)}"
@@ -201,18 +201,18 @@ def _heatmap(chart: Heatmap) -> Drawing:
         shapes.append(Box(left + j * cell, top + i * cell, side, side, "s0", strength, tip))
         if cell >= _FIGURED:
             ink = "paper" if strength > 0.65 else "ink"
-            shapes.append(Label(left + (j + 0.5) * cell, rows[i], text, "middle", ink, size=11, tip=tip))
+            shapes.append(Caption(left + (j + 0.5) * cell, rows[i], text, "middle", ink, size=11, tip=tip))
     names = [shortened(name, 180, size) for name in chart.columns] if labelled else []
     for j, name in enumerate(names):
         x = left + (j + 0.5) * cell
-        shapes.append(Label(x, top + height + 6, name, "end", angle=90, size=size, tip=chart.columns[j]))
+        shapes.append(Caption(x, top + height + 6, name, "end", angle=90, size=size, tip=chart.columns[j]))
     bottom = top + height + 22 + max((text_width(name, size) for name in names), default=0)
-    shapes.append(Label(12, top + height / 2, chart.row_title, "middle", "muted", 90))
-    shapes.append(Label(left + width / 2, bottom, chart.column_title, "middle", "muted"))
+    shapes.append(Caption(12, top + height / 2, chart.row_title, "middle", "muted", 90))
+    shapes.append(Caption(left + width / 2, bottom, chart.column_title, "middle", "muted"))
     shapes += [Box(left + 14 * step, 6, 14, 10, "s0", (step + 0.5) / 10) for step in range(10)]
-    shapes.append(Label(left, 27, value_text(chart.scale, low), "start", "muted", size=11))
-    shapes.append(Label(left + 140, 27, value_text(chart.scale, high), "end", "muted", size=11))
-    shapes.append(Label(left + 150, 11, chart.scale.label, "start", "muted"))
+    shapes.append(Caption(left, 27, value_text(chart.scale, low), "start", "muted", size=11))
+    shapes.append(Caption(left + 140, 27, value_text(chart.scale, high), "end", "muted", size=11))
+    shapes.append(Caption(left + 150, 11, chart.scale.label, "start", "muted"))
     return Drawing(bottom + 14, shapes)
 
 
@@ -253,15 +253,19 @@ def _names(
     left = margin + 10 + max((text_width(name, size) for name in names), default=0)
     rows = [top + step * (line + 0.5) for line in range(len(names))]
     places = zip(rows, names, labels, strict=True)
-    return [Label(left - 8, row, name, "end", size=size, tip=full) for row, name, full in places], left, rows
+    return (
+        [Caption(left - 8, row, name, "end", size=size, tip=full) for row, name, full in places],
+        left,
+        rows,
+    )
 
 
 def _x_axis(x: Scale, top: float, bottom: float) -> Iterator[Shape]:
     for tick in x.ticks:
         yield Line([(x(tick), top), (x(tick), bottom)], "grid")
-        yield Label(x(tick), bottom + 13, value_text(x.axis, tick), "middle", "muted")
+        yield Caption(x(tick), bottom + 13, value_text(x.axis, tick), "middle", "muted")
     yield Line([(x.start, bottom), (x.stop, bottom)], "muted")
-    yield Label((x.start + x.stop) / 2, bottom + 35, shortened(x.axis.label, 600), "middle", "muted")
+    yield Caption((x.start + x.stop) / 2, bottom + 35, shortened(x.axis.label, 600), "middle", "muted")
 
 
 def _floats(values: ArrayLike) -> list[float]:

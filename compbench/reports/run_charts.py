@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from compbench.attribution.breakdowns import confusions
-from compbench.attribution.results import Run
-from compbench.attribution.tables import RankTable, Summary
+from compbench.evaluation.breakdowns import confusions
+from compbench.evaluation.tables import RankTable, Summary
 from compbench.reports.charts import Axis, Bars, Heatmap, Intervals, Plot, Series
 from compbench.reports.page import Block, Table, number
 from compbench.reports.shapes import SERIES
 from compbench.reports.wording import RANK_NAMES, method_name
+from compbench.results.run import RunResult
 
 _ACCURACY = Axis("Accuracy", percent=True)
 #: The most authors that a confusion matrix can name legibly.
@@ -24,7 +24,7 @@ class _Point(NamedTuple):
     name: str
 
 
-def accuracies(run: Run, table: RankTable) -> Intervals:
+def accuracies(run: RunResult, table: RankTable) -> Intervals:
     estimates = [summary.accuracy for _, summary in table.scored]
     guides = [("chance", table.scored[0][1].chance)]
     if table.baseline and table.baseline.summary:
@@ -40,7 +40,7 @@ def accuracies(run: Run, table: RankTable) -> Intervals:
     )
 
 
-def rank_shares(run: Run, table: RankTable) -> Bars:
+def rank_shares(run: RunResult, table: RankTable) -> Bars:
     parts = [
         (
             f"rank {name}" if rank == 0 else name,
@@ -52,11 +52,11 @@ def rank_shares(run: Run, table: RankTable) -> Bars:
     return Bars("Where the true author ranks", axis, _names(run, table), parts)
 
 
-def trade_offs(run: Run, table: RankTable) -> Iterator[Block]:
+def trade_offs(run: RunResult, table: RankTable) -> Iterator[Block]:
     timed = [
         _Point(max(seconds, 0.001), summary.accuracy.value, method_name(run, entry.row))
         for entry, summary in table.scored
-        if (seconds := entry.total("cpu_seconds")) is not None
+        if (seconds := entry.whole.total("cpu_seconds")) is not None
     ]
     if timed:
         best = best_trade_offs(timed)
@@ -68,7 +68,7 @@ def trade_offs(run: Run, table: RankTable) -> Iterator[Block]:
     ratios = [
         _Point(8 / bits, summary.accuracy.value, method_name(run, entry.row))
         for entry, summary in table.scored
-        if (bits := entry.mean("bits_per_symbol")) and bits > 0
+        if (bits := entry.whole.mean("bits_per_symbol")) and bits > 0
     ]
     if ratios:
         axis = Axis("Compression ratio of a probe after its closest reference (symbols a byte)")
@@ -84,12 +84,14 @@ def best_trade_offs(points: Sequence[_Point]) -> list[_Point]:
     return front
 
 
-def learning_curves(run: Run, tables: Sequence[RankTable]) -> Iterator[Block]:
+def learning_curves(run: RunResult, tables: Sequence[RankTable]) -> Iterator[Block]:
     """A chart for each size that varies while the rest of the condition stays fixed."""
     for varied, fixed in (("probe_size", "reference_size"), ("reference_size", "probe_size")):
         groups: dict[tuple[str, int | None], list[RankTable]] = defaultdict(list)
         for table in tables:
-            groups[table.condition.units, getattr(table.condition, fixed)].append(table)
+            # Whole texts have no place on the axis.
+            if getattr(table.condition, varied):
+                groups[table.condition.units, getattr(table.condition, fixed)].append(table)
         for (units, size), group in groups.items():
             if len(group) > 1:
                 held = f", {fixed.replace('_', ' ')} {size:,}" if size else ""
@@ -98,7 +100,7 @@ def learning_curves(run: Run, tables: Sequence[RankTable]) -> Iterator[Block]:
                 )
 
 
-def confusion(run: Run, table: RankTable) -> Iterator[Block]:
+def confusion(run: RunResult, table: RankTable) -> Iterator[Block]:
     entry, summary = table.scored[0]
     pairs = confusions(summary)
     probes = Counter(probe.author for probe in summary.probes)
@@ -121,7 +123,7 @@ def confusion(run: Run, table: RankTable) -> Iterator[Block]:
         )
 
 
-def _curves(run: Run, tables: Sequence[RankTable], varied: str, title: str) -> Iterator[Plot]:
+def _curves(run: RunResult, tables: Sequence[RankTable], varied: str, title: str) -> Iterator[Plot]:
     curves: dict[str, list[tuple[float, Summary]]] = defaultdict(list)
     # Largest size first, so that methods come in the order of their final accuracy.
     for table in sorted(tables, key=lambda table: -getattr(table.condition, varied)):
@@ -149,5 +151,5 @@ def _series(name: str, points: Sequence[_Point], line: bool = False) -> Series:
     return Series(name, xs, ys, line=line, labels=names)
 
 
-def _names(run: Run, table: RankTable) -> list[str]:
+def _names(run: RunResult, table: RankTable) -> list[str]:
     return [method_name(run, entry.row) for entry, _ in table.scored]

@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from compbench.attribution.breakdowns import AuthorRanks, by_author, hardest_texts
-from compbench.attribution.results import Run
-from compbench.attribution.tables import Entry, RankTable, Summary
+from compbench.evaluation.breakdowns import AuthorRanks, by_author, hardest_texts
+from compbench.evaluation.tables import Entry, RankTable, Summary
 from compbench.reports.page import Cell, Number, Table, number
 from compbench.reports.wording import (
     RANK_NAMES,
     condition_name,
-    duration,
     method_name,
     p_text,
     percent_range,
@@ -17,19 +15,20 @@ from compbench.reports.wording import (
     share_seen,
     table_notes,
     table_title,
-    verdict_text,
 )
+from compbench.results.run import RunResult
+from compbench.storage.text import duration
 
 _HARDEST = 15
 
 
-def rank_table(run: Run, table: RankTable) -> Table:
+def rank_table(run: RunResult, table: RankTable) -> Table:
     """The paper's Table 5, with intervals and tests."""
     lines = [_rank_line(run, table, entry, summary) for entry, summary in table.scored]
     return _table(table_title(run, table), lines, table_notes(run, table))
 
 
-def further_table(run: Run, table: RankTable) -> Table:
+def further_table(run: RunResult, table: RankTable) -> Table:
     lines: list[dict[str, Cell]] = [
         {
             "Method": method_name(run, entry.row),
@@ -41,8 +40,8 @@ def further_table(run: Run, table: RankTable) -> Table:
             "Top 3": number(summary.top(3), ".1%"),
             "Top 5": number(summary.top(5), ".1%"),
             "MRR": number(summary.reciprocal_rank, ".3f"),
-            "Bits per symbol": number(entry.mean("bits_per_symbol")),
-            "CPU time": _time(entry.total("cpu_seconds")),
+            "Bits per symbol": number(entry.whole.mean("bits_per_symbol")),
+            "CPU time": _time(entry.whole.total("cpu_seconds")),
         }
         for entry, summary in table.scored
     ]
@@ -50,7 +49,7 @@ def further_table(run: Run, table: RankTable) -> Table:
     return _table(f"Further figures: {condition_name(table.condition)}", lines, [note])
 
 
-def author_table(run: Run, tables: Sequence[RankTable]) -> Table:
+def author_table(run: RunResult, tables: Sequence[RankTable]) -> Table:
     """The paper's Table 3: the first table's best method, then the baseline in each of the units."""
     lead = tables[0]
     columns: dict[str, dict[str, AuthorRanks]] = {}
@@ -96,8 +95,8 @@ def hardest_table(table: RankTable) -> Iterator[Table]:
         yield _table("The documents whose author ranks worst", lines, [note])
 
 
-def _rank_line(run: Run, table: RankTable, entry: Entry, summary: Summary) -> dict[str, Cell]:
-    comparison, seen = entry.comparison, entry.mean("seen")
+def _rank_line(run: RunResult, table: RankTable, entry: Entry, summary: Summary) -> dict[str, Cell]:
+    comparison, seen = entry.comparison, entry.whole.mean("seen")
     return {
         "Method": method_name(run, entry.row),
         **dict(zip(RANK_NAMES, summary.counts, strict=True)),
@@ -106,10 +105,11 @@ def _rank_line(run: Run, table: RankTable, entry: Entry, summary: Summary) -> di
         "95% interval": Number(summary.accuracy.low, percent_range(summary.accuracy) + "%"),
         "Δ": Number(comparison.difference, points(comparison.difference)) if comparison else None,
         "p": Number(comparison.p_value, p_text(comparison.p_value)) if comparison else None,
-        "Verdict": verdict_text(table, entry) or None,
+        "Verdict": table.verdict(entry) or None,
+        "Plain": number(entry.plain_accuracy, ".1%"),
         "Ties": summary.ties,
         "Seen": None if seen is None else Number(seen, share_seen(seen) or "100%"),
-        "Time": _time(entry.total("seconds")),
+        "Time": _time(entry.whole.total("seconds")),
     }
 
 

@@ -8,7 +8,7 @@ from typing import Literal
 from rich.cells import cell_len
 
 from compbench.reports.charts import Axis
-from compbench.reports.wording import printable
+from compbench.storage.text import printable
 
 WIDTH = 760
 FONT = 12
@@ -61,7 +61,7 @@ class Mark:
 
 
 @dataclass(frozen=True)
-class Label:
+class Caption:
     x: float
     #: The middle of the line of text.
     y: float
@@ -74,7 +74,7 @@ class Label:
     tip: str = ""
 
 
-Shape = Box | Line | Mark | Label
+Shape = Box | Line | Mark | Caption
 
 
 @dataclass

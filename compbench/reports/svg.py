@@ -5,8 +5,8 @@ from html import escape
 
 from compbench.reports.charts import Chart
 from compbench.reports.layout import lay_out
-from compbench.reports.shapes import Box, Label, Line, Mark, Point, Shape
-from compbench.reports.wording import printable
+from compbench.reports.shapes import Box, Caption, Line, Mark, Point, Shape
+from compbench.storage.text import printable
 
 
 def inline_svg(chart: Chart) -> str:
@@ -28,7 +28,7 @@ def _element(shape: Shape) -> str:
             return f'<polyline points="{_points(points)}" fill="none" {stroke}/>'
         case Mark(points, _, tip):
             return f'<polygon points="{_points(points)}" fill="{ink}">{_tip(tip)}</polygon>'
-        case Label(x, y, text, anchor, _, angle, size, tip):
+        case Caption(x, y, text, anchor, _, angle, size, tip):
             place = (
                 f'transform="translate({x:.1f} {y:.1f}) rotate({-angle})" dy=".35em" text-anchor="{anchor}"'
             )

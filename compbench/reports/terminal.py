@@ -9,27 +9,25 @@ from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderR
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from compbench.attribution.results import Row, Run
-from compbench.attribution.tables import Condition, Entry, RankTable, Summary, baseline_row, tabulate
-from compbench.reports.page import Table
+from compbench.evaluation.rows import Row
+from compbench.evaluation.tables import Condition, Entry, RankTable, Summary, baseline_row
+from compbench.reports.page import Page, Table
 from compbench.reports.wording import (
     RANK_NAMES,
-    duration,
+    length_sentence,
     method_name,
     percent_range,
     points,
-    printable,
     share_seen,
     table_notes,
     table_title,
-    verdict_text,
 )
-
-__all__ = ["printable", "rank_tables", "rich_table", "row_line"]
+from compbench.results.run import RunResult
+from compbench.storage.text import duration, printable
 
 _STYLES = {"better": "bold", "baseline": "italic"}
 #: These columns give way to names up to this long. A longer name gets a line to itself.
-_NAME_ROOM = {"ties": 20, "seen": 14}
+_NAME_ROOM = {"ties": 20, "seen": 14, "time": 9}
 #: The least that a column of longer text wraps to.
 _TEXT_ROOM = 12
 _SPELT_OUT = {"ties": "Ties broken by the seed", "seen": "Share of the references seen"}
@@ -41,7 +39,12 @@ def rich_table(table: Table) -> RenderableType:
     return Group(*heading, _Grid(table), *_notes(table.notes))
 
 
-def row_line(run: Run, row: Row) -> str:
+def closing(page: Page) -> list[RenderableType]:
+    """A page's first tables, and its answer."""
+    return [*map(rich_table, page.opening_tables), "", page.answer]
+
+
+def row_line(run: RunResult, row: Row) -> str:
     """What to print as a row finishes. The verdict waits for the table, as it depends on all the rows."""
     name = f"{method_name(run, row):<14}{_design_name(run, row)}"
     if row.status != "ok":
@@ -50,15 +53,15 @@ def row_line(run: Run, row: Row) -> str:
     right = int((ranks == 0).sum())
     line = f"{name} {right / len(ranks):6.1%} ({right:,} of {len(ranks):,})  M {ranks.mean():.2f}"
     peers = (other for other in run.rows if other.design is row.design and other.status == "ok")
-    if (baseline := baseline_row(peers, run.baseline)) and baseline is not row:
+    if (baseline := baseline_row(peers, run.baseline, row.measure, run.leading)) and baseline is not row:
         difference = (right - int((baseline.ranking.ranks == 0).sum())) / len(ranks)
         line += f"  {points(difference)} on {baseline.method}"
     return printable(f"{line}  {duration(row.seconds)}".rstrip())
 
 
-def rank_tables(run: Run) -> list[RenderableType]:
+def rank_tables(run: RunResult) -> list[RenderableType]:
     """The paper's table for each of the run's units and sizes."""
-    return [_rank_table(run, table) for table in tabulate(run)]
+    return [_rank_table(run, table) for table in run.rank_tables]
 
 
 @dataclass(frozen=True)
@@ -131,7 +134,7 @@ def _span(columns: Sequence[Sequence[str]]) -> int:
     return sum(1 + max(map(cell_len, column)) for column in columns)
 
 
-def _rank_table(run: Run, table: RankTable) -> RenderableType:
+def _rank_table(run: RunResult, table: RankTable) -> RenderableType:
     title = table_title(run, table)
     body: list[RenderableType] = []
     if scored := table.scored:
@@ -140,6 +143,8 @@ def _rank_table(run: Run, table: RankTable) -> RenderableType:
         names = [printable(method_name(run, entry.row)) for entry, _ in scored]
         styles = [_STYLES.get(line["verdict"], "") for line in lines]
         body.append(_Columns(names, [column for column in columns if any(column[1:])], styles))
+    if not table.plain and (warning := length_sentence(table)):
+        body.append(Text(printable(f"Warning: {warning}"), overflow="fold"))
     return Group(Text(), Text(printable(title), "bold"), *body, *_notes(table_notes(run, table)))
 
 
@@ -150,9 +155,10 @@ def _figures(table: RankTable, entry: Entry, summary: Summary) -> dict[str, str]
         "acc.": f"{summary.accuracy.value:.1%}",
         "95%": percent_range(summary.accuracy),
         "Δ": points(entry.comparison.difference) if entry.comparison else "",
-        "verdict": verdict_text(table, entry),
-        "time": duration(entry.total("seconds")),
-        "seen": share_seen(entry.mean("seen")),
+        "verdict": table.verdict(entry),
+        "plain": "" if entry.plain_accuracy is None else f"{entry.plain_accuracy:.1%}",
+        "time": duration(entry.whole.total("seconds")),
+        "seen": share_seen(entry.whole.mean("seen")),
         "ties": str(summary.ties or ""),
     }
 
@@ -161,7 +167,7 @@ def _notes(notes: Sequence[str]) -> list[Text]:
     return [Text(printable(note), "dim", overflow="fold") for note in notes]
 
 
-def _design_name(run: Run, row: Row) -> str:
+def _design_name(run: RunResult, row: Row) -> str:
     """What sets this row's design apart, in a run that has several."""
     parts = []
     for name in (*Condition._fields, "seed"):

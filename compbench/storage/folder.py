@@ -16,22 +16,11 @@ from typing import Any, Self
 import compbench
 from compbench.errors import CompbenchError
 
-FORMAT = 1
+#: Format 2 adds skipped rows, leading measures, all settings, and several questioned texts in `verify`.
+FORMAT = 2
 RECORD = "run.json"
 REPORT = "report.html"
 
-#: What each kind of result writes beside the record and the report, so that a clash shows before the work.
-_FILES = {
-    "run": ("ranks.csv", "probes.csv", "authors.csv", "scores/*.seed*.csv"),
-    "attribute": ("answers.csv", "candidates.csv", "rolling.csv", "evidence.json"),
-    "verify": ("finding.json",),
-    "run-verify": ("verification.csv", "folds.csv", "problems.csv", "answers/*.jsonl", "answers/*.txt"),
-    "inspect": ("authors.csv", "documents.csv", "duplicates.csv"),
-    "audit": ("audit.csv",),
-    "distances": ("distances.csv", "*.nwk"),
-}
-#: These hold timings or derive from the others, so they cannot tell two results apart.
-_VARYING = {RECORD, REPORT, "ranks.csv", "verification.csv"}
 #: A line for each file that compbench wrote here, with its digest. Any other file is the user's.
 _LEDGER = ".compbench"
 
@@ -43,7 +32,18 @@ class ResultFolder:
     finishes and turns out to be the same.
     """
 
-    def __init__(self, out: str | os.PathLike[str] | None, kind: str) -> None:
+    def __init__(
+        self,
+        out: str | os.PathLike[str] | None,
+        kind: str,
+        files: Iterable[str] = (),
+        varying: Iterable[str] = (),
+    ) -> None:
+        """`files` are the patterns of what will be written, so that a clash shows before the work.
+
+        Those that are `varying` hold timings, and so cannot tell two results apart.
+        """
+        self._varying = {RECORD, REPORT, _LEDGER, *varying}
         fresh = f"{time.strftime('%Y-%m-%d-%H%M%S')}-{kind}-{secrets.token_hex(2)}"
         self.path = Path("compbench-runs", fresh) if out is None else Path(out).expanduser()
         self.kind = kind
@@ -54,7 +54,7 @@ class ResultFolder:
         self._begun = False
         self._check_writable(self.path)
         self._ledger = _read_ledger(self.path)
-        for pattern in (RECORD, REPORT, *_FILES.get(kind, ())):
+        for pattern in (RECORD, REPORT, *files):
             self._check_writable((self.path / pattern).parent)
             for file in self.path.glob(pattern):
                 self._check_ours(file.relative_to(self.path).as_posix())
@@ -145,7 +145,7 @@ class ResultFolder:
         if any(key in old and old[key] != new.get(key) for key in ("kind", "settings", "corpus", "versions")):
             return False
         files = {file.relative_to(earlier).as_posix(): file for file in earlier.rglob("*") if file.is_file()}
-        telling = files.keys() - _VARYING - {_LEDGER}
+        telling = files.keys() - self._varying
         # A killed run's probes.csv stops short of the designs that it did not reach.
         if not old["finished"]:
             telling -= {"probes.csv"}
@@ -195,9 +195,9 @@ def read_record(path: str | os.PathLike[str]) -> dict[str, Any]:
         raise CompbenchError(f"{file} is damaged: {error}.") from error
     if not isinstance(record, dict) or "format" not in record:
         raise CompbenchError(f"{file} was not written by compbench.")
-    if record["format"] != FORMAT:
+    if record["format"] not in range(1, FORMAT + 1):
         raise CompbenchError(
-            f"{file} has format version {record['format']}, and this compbench reads version {FORMAT}. "
+            f"{file} has format version {record['format']}, and this compbench reads up to version {FORMAT}. "
             "Use the compbench that wrote it, or run it again."
         )
     if not {"kind", "finished"} <= record.keys():

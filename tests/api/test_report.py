@@ -1,14 +1,14 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
 import compbench
-from compbench.api.report import finish_run
-from compbench.attribution.run_folder import save_run
+from compbench.api.command import finish
 from compbench.errors import CompbenchError
 from compbench.storage.folder import ResultFolder
 
@@ -18,7 +18,7 @@ RANKS = {"markov": [0, 1, 2] * 3, "zlib": [0] * 8 + [1]}
 
 
 def saved(out="out", **options):
-    return finish_run(invented_run(RANKS, AWKWARD, **options), ResultFolder(out, "run"), lambda item: None)
+    return finish(invented_run(RANKS, AWKWARD, **options), ResultFolder(out, "run"), lambda item: None)
 
 
 def test_the_report_is_rebuilt_to_the_byte():
@@ -64,7 +64,7 @@ def test_several_runs_are_ranked_together():
 
 
 def test_an_unfinished_run_says_so():
-    save_run(invented_run(RANKS), ResultFolder("out", "run"), finished=False)
+    replace(invented_run(RANKS), finished=False).save(ResultFolder("out", "run"))
     said = []
     compbench.report("out", say=said.append)
     assert any("unfinished" in item for item in said if isinstance(item, str))

@@ -126,7 +126,7 @@ def test_an_interrupt_keeps_what_is_done_and_leaves_nothing(corpus_folder, tmp_p
     assert process.returncode == 130
     assert_all_gone(family, tmp_path)
     assert pd.read_csv("o/ranks.csv").method.tolist() == ["markov"]
-    assert not compbench.report("o").run.finished
+    assert not compbench.report("o").finished
 
 
 def test_a_killed_run_resumes_with_the_same_scores(cli, corpus_folder, tmp_path):
@@ -152,4 +152,4 @@ def test_a_full_disk_leaves_no_result_that_reads_as_whole(cli, corpus_folder):
     done = cli("run", corpus_folder, "--compressors=zlib", "--out=o", preexec_fn=limit_files)
     assert (done.returncode, "Cannot write" in done.stderr, "Traceback" in done.stderr) == (2, True, False)
     assert not Path("o/report.html").exists()
-    assert not compbench.report("o").run.finished
+    assert not compbench.report("o").finished

@@ -17,7 +17,7 @@ QUICK = {"compressors": "zlib", "jobs": 1}
 
 
 def scores(result):
-    return [row.scores.tolist() for row in sorted(result.run.rows, key=lambda row: (row.method, row.measure))]
+    return [row.scores.tolist() for row in sorted(result.rows, key=lambda row: (row.method, row.measure))]
 
 
 def test_the_folder_holds_the_plain_formulas_costs(cli, prose):
@@ -91,14 +91,14 @@ def test_bad_corpora_are_named(prose):
     with pytest.raises(CompbenchError, match="Zed"):
         compbench.run(known, test={"Zed": prose("Zed")})
     with pytest.raises(CompbenchError, match="--units bytes"):
-        compbench.run({"Ann": ["ACGT" * 99, "GATTACA" * 99], "Bob": ["TTAG" * 99]})
+        compbench.run({"Ann": ["ACGT" * 99, "GATTACA" * 99], "Bob": ["TTAG" * 99]}, units="letters")
 
 
 def test_a_document_that_the_units_empty_is_named_and_left_out(corpus_folder):
     (corpus_folder / "Ann" / "shout.txt").write_text("ALL IN CAPITALS")
-    result = compbench.run(corpus_folder, protocol="loo", **QUICK)
+    result = compbench.run(corpus_folder, protocol="loo", units="letters", **QUICK)
     assert len(result.probes) == 12
-    assert any("shout.txt" in note for note in result.run.notes)
+    assert any("shout.txt" in note for note in result.notes)
 
 
 def test_only_a_missing_program_asked_for_by_name_fails_the_command(cli, corpus_folder, tmp_path):
@@ -153,7 +153,7 @@ def test_texts_stored_twice_under_meaningless_labels_score_at_chance(prose):
     settings = QUICK | {"protocol": "loo", "baselines": "none"}
     result = compbench.run(corpus, **settings)
     assert (result.ranks.n[0], result.ranks.accuracy[0] < 0.35) == (96, True)
-    assert any("Duplicates of 96" in note for note in result.run.notes)
+    assert any("Duplicates of 96" in note for note in result.notes)
     assert compbench.run(corpus, keep_duplicates=True, **settings).ranks.accuracy[0] == 1
 
 
@@ -186,6 +186,7 @@ def test_bytes_reach_the_compressor_as_stored():
 
 def test_sizes_seeds_and_baselines_multiply(corpus_folder):
     settings = {"probe_size": "500,1k", "reference_size": [2000], "repeats": 2, "baselines": "delta,svm"}
+    settings["probes_per_text"] = 1
     ranks = compbench.run(corpus_folder, **settings, **QUICK).ranks
     assert sorted(zip(ranks.probe_size, ranks.method, ranks.n, strict=True)) == [
         (size, method, 8) for size in (500, 1000) for method in ("delta", "svm", "zlib")

@@ -66,13 +66,13 @@ def frozen(documents, probe, order):
 
 def test_markov_by_hand():
     # After a: b twice and a once. After b: a. The probe's b-to-b is unseen, and free.
-    assert Markov().cost("abaab", "aabba") == pytest.approx(math.log(3) + math.log(3 / 2))
-    assert Markov(order=0).cost("abaab", "abz.") == pytest.approx(math.log(4 / 3) + math.log(4))
+    assert Markov(smoothing=0).cost("abaab", "aabba") == pytest.approx(math.log(3) + math.log(3 / 2))
+    assert Markov(order=0, smoothing=0).cost("abaab", "abz.") == pytest.approx(math.log(4 / 3) + math.log(4))
     assert Markov(smoothing=1).cost("abaab", "bb") == pytest.approx(math.log(3))
 
 
 def test_markov_counts_no_transition_between_documents():
-    apart, together = matrix(Markov(), [("aa", "bb"), ("aabb",)], ["ab"])[:, 0]
+    apart, together = matrix(Markov(smoothing=0), [("aa", "bb"), ("aabb",)], ["ab"])[:, 0]
     assert (apart, together) == (0, pytest.approx(math.log(2)))
 
 
@@ -95,7 +95,7 @@ def test_markov_takes_thousands_of_symbols(order):
         "😀\ud800"
     ]
     reference, probe = ("".join(draw.choices(words, k=900)) for _ in range(2))
-    assert matrix(Markov(order=order), [(reference,)], [probe])[0, 0] == pytest.approx(
+    assert matrix(Markov(order=order, smoothing=0), [(reference,)], [probe])[0, 0] == pytest.approx(
         chain([reference], probe, order)
     )
 
@@ -112,7 +112,9 @@ def test_ngram_follows_its_formula(order, documents, probes):
     )
 
 
-@pytest.mark.parametrize("compressor", [Markov(), Markov(order=2, smoothing=0.1), Ngram()], ids=repr)
+@pytest.mark.parametrize(
+    "compressor", [Markov(smoothing=0), Markov(order=2, smoothing=0.1), Ngram()], ids=repr
+)
 def test_a_cost_is_the_same_to_the_bit_in_any_batch(compressor, prose):
     documents = [prose(author, seed, 2400) for author in "AB" for seed in range(3)]
     probes = [document[:300] for document in documents] + documents + ["Zürich", ""]

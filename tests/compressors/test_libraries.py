@@ -15,9 +15,9 @@ from compbench.plugin.registry import Registry
 STREAMS = ["zlib", "bz2", "lzma", "ppmd", "zstd:block=1KiB", "brotli:block=1KiB", "lz4:block=1KiB"]
 
 
-@pytest.mark.parametrize("name", Registry().entries)
+@pytest.mark.parametrize("name", Registry().entries())
 def test_every_compressor_conforms(name):
-    if not (choice := Registry().select(name)[0]).compressor:
+    if not (choice := Registry().select(name)[0]).plugin:
         pytest.skip(choice.reason)
     result = compbench.check(name)
     assert result.passed, result.findings
@@ -59,7 +59,7 @@ def test_a_repeat_helps_as_far_back_as_the_window_claims(name):
 
 @pytest.mark.parametrize("name", ["gzip", "7z-lzma", "7z-ppmd", "arj", "lzop", "zpaq"])
 def test_a_programs_size_is_free_of_the_clock_and_the_environment(name, monkeypatch):
-    if not (compressor := Registry().select(name)[0].compressor):
+    if not (compressor := Registry().select(name)[0].plugin):
         pytest.skip(f"{name} is not installed")
     data = invented_text(5000).encode()
     before = compressor.size(data)

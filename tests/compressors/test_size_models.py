@@ -191,4 +191,4 @@ def test_the_paper_has_sixteen_programs_and_three_stand_ins():
     choices = Registry().select("paper")
     assert len(choices) == 16
     assert [choice.label for choice in choices if choice.stand_in] == ["bsa", "rarw", "rk"]
-    assert {choice.label for choice in choices if not choice.compressor} <= {"arj", "rar"}
+    assert {choice.label for choice in choices if not choice.plugin} <= {"arj", "rar"}

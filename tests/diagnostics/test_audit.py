@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import compbench
-from compbench.diagnostics.window import measure_window
 from compbench.engine import Engine
+from compbench.methods.window import measure_window
 from compbench.plugin.registry import Registry
 
 PLUGINS = """

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import compbench
-from compbench.diagnostics.distances import average_linkage
 from compbench.errors import CompbenchError
-from compbench.reports.distances import newick
+from compbench.methods.distances import average_linkage
+from compbench.results.distances import newick
 
 FORMULAS = {
     "ncd": lambda x, y, xy: (xy - min(x, y)) / max(x, y),

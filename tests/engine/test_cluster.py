@@ -76,7 +76,7 @@ def write_plugin(tmp_path, pause=0.0, newer=()):
 
 
 def scores(result):
-    return {row.method: row.scores.tolist() for row in result.run.rows}
+    return {row.method: row.scores.tolist() for row in result.rows}
 
 
 def test_a_cluster_gives_the_local_scores_and_refuses_other_versions(

@@ -102,7 +102,7 @@ def test_a_helper_that_changes_in_a_run_fails_it():
 
 
 def test_built_in_compressors_keep_their_keys():
-    chosen = [choice.compressor for choice in Registry().select("zlib,gzip,ngram,lzw") if choice.compressor]
+    chosen = [choice.plugin for choice in Registry().select("zlib,gzip,ngram,lzw") if choice.plugin]
     with Engine(1) as engine:
         before = list(map(engine.key, chosen))
         engine.try_out(chosen)

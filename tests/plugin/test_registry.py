@@ -54,7 +54,7 @@ def test_a_missing_program_is_in_its_group_but_not_in_all(monkeypatch):
     monkeypatch.setenv("PATH", "")
     external = Registry().select("external")
     assert len(external) == 12
-    assert all(choice.compressor is None and "not on PATH" in choice.reason for choice in external)
+    assert all(choice.plugin is None and "not on PATH" in choice.reason for choice in external)
     assert "gzip" not in [choice.label for choice in Registry().select("all")]
 
 
@@ -66,7 +66,7 @@ def test_a_file_plugin_survives_pickling_without_its_file():
 
 def test_a_plugin_that_cannot_load_keeps_its_name_and_says_how_to_install():
     (choice,) = Registry(plugin("snap", "no_such_module")).select("snap")
-    assert choice.compressor is None
+    assert choice.plugin is None
     assert "pip install no_such_module" in choice.reason
 
 
@@ -154,7 +154,7 @@ def test_a_key_of_the_wrong_type_is_named(line):
 
 
 def test_a_program_sees_its_window_within_its_last_block():
-    lzop = Registry().entries["lzop"].plugin()
+    lzop = Registry().entries()["lzop"].plugin()
     assert [lzop.seen(length) for length in (1000, 200_000, 2**18, 2**18 + 5)] == [1000, 49151, 0, 5]
 
 

@@ -7,7 +7,7 @@ import pytest
 
 import compbench
 from compbench.reports.html import render
-from compbench.reports.run_page import run_page
+from compbench.reports.run import page_of
 
 from ..invented import AWKWARD, invented_run
 
@@ -34,7 +34,7 @@ def opened(browser, file):
 def test_a_runs_tables_sort(browser):
     ranks = {"markov": [0] * 9 + [1] * 91, "zlib": [0] * 10 + [1] * 90, "<img src=x>": [0] * 100}
     file = Path("report.html").resolve()
-    file.write_text(render(run_page(invented_run(ranks, AWKWARD, sizes=(10, 20)))), encoding="utf-8")
+    file.write_text(render(page_of(invented_run(ranks, AWKWARD, sizes=(10, 20)))), encoding="utf-8")
     page, events = opened(browser, file)
     table = page.locator("table").first
     methods = table.locator("td:first-child")

@@ -12,8 +12,8 @@ from compbench.reports.html import render
 from compbench.reports.layout import lay_out
 from compbench.reports.page import Code, Items, Number, Page, Section, Table
 from compbench.reports.shading import Shaded
-from compbench.reports.shapes import Box, Label, Line, Mark
-from compbench.reports.wording import printable
+from compbench.reports.shapes import Box, Caption, Line, Mark
+from compbench.storage.text import printable
 
 from ..invented import AWKWARD
 
@@ -77,7 +77,7 @@ def test_a_point_lies_at_its_tick():
         "", Axis("", log=True), Axis("", 0, 1, percent=True), [Series("", [1, 10, 1000], [0, 0.4, 1])]
     )
     shapes = lay_out(plot).shapes
-    ticks = {shape.text: shape for shape in shapes if isinstance(shape, Label)}
+    ticks = {shape.text: shape for shape in shapes if isinstance(shape, Caption)}
     centres = [np.mean(shape.points, axis=0) for shape in shapes if isinstance(shape, Mark)]
     assert centres[1] == pytest.approx([ticks["10"].x, ticks["40%"].y])
 

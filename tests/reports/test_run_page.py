@@ -5,7 +5,7 @@ import pytest
 
 from compbench.reports.charts import Heatmap, Plot
 from compbench.reports.html import render
-from compbench.reports.run_page import command, run_page
+from compbench.reports.run import command, page_of
 
 from ..invented import invented_run
 
@@ -23,20 +23,20 @@ def chart(page, title):
     ],
 )
 def test_the_page_opens_with_the_answer(baseline, words):
-    page = run_page(invented_run({"markov": baseline, "rarw": [0] * 71 + [1] * 11}))
+    page = page_of(invented_run({"markov": baseline, "rarw": [0] * 71 + [1] * 11}))
     assert words in page.answer and "of 82 probes" in page.answer
 
 
 def test_a_run_in_which_nothing_worked_still_has_a_page():
     run = invented_run({"zlib": [0]})
     run.rows, run.finished = [replace(run.rows[0], status="failed", scores=None, reason="it hung")], False
-    html = render(run_page(run))
+    html = render(page_of(run))
     assert all(words in html for words in ("No method gave a result", "zlib failed: it hung", "unfinished"))
 
 
 def test_charts_show_the_best_trade_offs_and_learning_curves():
     ranks = {"fast": [0, 1, 1], "beaten": [1, 1, 1], "slow": [0, 0, 0]}
-    page = run_page(invented_run(ranks, sizes=(10, 100, 30)))
+    page = page_of(invented_run(ranks, sizes=(10, 100, 30)))
     assert [series.labels for series in chart(page, "Accuracy against CPU").series] == [
         ("fast", "slow"),
         ("beaten",),
@@ -46,7 +46,7 @@ def test_charts_show_the_best_trade_offs_and_learning_curves():
 
 
 def test_the_confusion_matrix_of_many_authors_shows_the_confused():
-    page = run_page(invented_run({"zlib": [0] * 400 + [1] + [0] * 99}, [f"a{n:03}" for n in range(500)]))
+    page = page_of(invented_run({"zlib": [0] * 400 + [1] + [0] * 99}, [f"a{n:03}" for n in range(500)]))
     matrix = chart(page, "Whom zlib named")
     assert len(matrix.rows) == 50
     assert matrix.values[matrix.rows.index("a400")][matrix.columns.index("a401")] == 1

@@ -5,7 +5,7 @@ import pytest
 from rich.cells import cell_len
 from rich.console import Console
 
-from compbench.attribution.results import Row
+from compbench.evaluation.rows import Row
 from compbench.reports.page import Number, Table
 from compbench.reports.terminal import rank_tables, rich_table, row_line
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from compbench.errors import CompbenchError
+from compbench.results.run import RunResult
 from compbench.storage.folder import ResultFolder, read_record
 
 SCORES = "scores/zlib.seed0.csv"
@@ -25,7 +26,7 @@ def test_each_default_folder_is_new_and_appears_only_when_written_to():
     assert not Path("compbench-runs").exists()
     first.write("a.txt", "a")
     assert list(Path("compbench-runs").iterdir()) == [first.path]
-    assert {"format": 1, "kind": "run", "finished": False}.items() <= read_record(first.path).items()
+    assert {"format": 2, "kind": "run", "finished": False}.items() <= read_record(first.path).items()
 
 
 @pytest.mark.parametrize("out", ["file", "file/below", "x" * 300])
@@ -43,7 +44,7 @@ def test_a_users_file_is_never_overwritten(name, after_a_run):
     Path("out/scores").mkdir(parents=True, exist_ok=True)
     Path("out", name).write_text("mine")
     with pytest.raises(CompbenchError, match="is in the way"):
-        ResultFolder("out", "run")
+        RunResult.folder("out")
     assert Path("out", name).read_text() == "mine"
 
 
@@ -98,7 +99,7 @@ def test_a_process_that_dies_in_mid_write_leaves_an_unfinished_folder_that_can_b
 
 
 @pytest.mark.parametrize(
-    ("content", "message"), [("{", "damaged"), ("[]", "not written by"), ('{"format": 2}', "version 2")]
+    ("content", "message"), [("{", "damaged"), ("[]", "not written by"), ('{"format": 99}', "version 99")]
 )
 def test_an_unreadable_record_says_why(content, message):
     Path("run.json").write_text(content)

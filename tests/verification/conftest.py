@@ -2,15 +2,6 @@ import json
 
 import pytest
 
-from compbench.engine import Engine
-from compbench.verification.verifiers import Context
-
-
-@pytest.fixture
-def context():
-    with Engine(jobs=1, cache=False) as engine:
-        yield Context(engine)
-
 
 @pytest.fixture
 def authors(prose):

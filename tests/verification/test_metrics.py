@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from compbench.verification.calibration import calibrate, probability
-from compbench.verification.metrics import auc, confusion, metrics, reliability
+from compbench.stats.calibration import logistic_calibrator, probability
+from compbench.stats.metrics import auc, confusion, metrics, reliability
 
 
 def test_a_hand_worked_case_with_abstentions():
@@ -65,13 +65,15 @@ def test_calibration_finds_the_true_ratio_whatever_the_prior():
     # Between N(1, 1) and N(-1, 1), the log likelihood ratio at x is 2x.
     same = np.arange(20_000) % 5 == 0
     scores = np.random.default_rng(0).normal(np.where(same, 1, -1))[:, None]
-    assert calibrate(scores, same, 4000)(np.array([[-1.0], [0], [1]])) == pytest.approx([-2, 0, 2], abs=0.12)
+    assert logistic_calibrator(scores, same, 4000)(np.array([[-1.0], [0], [1]])) == pytest.approx(
+        [-2, 0, 2], abs=0.12
+    )
 
 
 def test_calibration_drops_a_useless_column_and_never_reverses_one():
     same = np.arange(4000) % 2 == 0
     scores = np.random.default_rng(0).normal(np.outer(np.where(same, 1, -1), [1, 0, -0.3]))
-    read = calibrate(scores, same, 2000, (1, 1, 1))
+    read = logistic_calibrator(scores, same, 2000, (1, 1, 1))
     useful, useless, backwards = read(np.eye(3)) - read(np.zeros((1, 3)))
     assert useful > 1.7 and 0 < useless < 0.15 and 0 < backwards < 0.05
 

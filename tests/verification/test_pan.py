@@ -3,8 +3,8 @@ import shutil
 import pytest
 
 from compbench.corpus import Reading
+from compbench.data.pan import read_problems
 from compbench.errors import CompbenchError
-from compbench.verification.pan import read_problems
 
 PROBLEMS = {"A1": ("Один текст.", "Другой\u2028текст.", True), "A2": ("Known.", "Questioned.", False)}
 

@@ -5,17 +5,17 @@ import pandas as pd
 import pytest
 
 from compbench.corpus import Reading, read_corpus
+from compbench.data.excerpts import Excerpt, part, shortened
+from compbench.data.pan import read_problems
+from compbench.data.problems import Problem, with_authors
+from compbench.data.training import MOST_BACKGROUND, Training
 from compbench.errors import CompbenchError
-from compbench.verification.excerpts import Excerpt, part, shortened
-from compbench.verification.pan import read_problems
-from compbench.verification.problems import Problem, with_authors
-from compbench.verification.protocols import Protocol
-from compbench.verification.training import MOST_BACKGROUND, Training
+from compbench.evaluation.verification import VerificationProtocol
 
 
 def test_the_papers_protocol(prose):
     corpus = read_corpus({f"A{n}": [prose(n, book, 300) for book in range(2)] for n in range(12)})
-    plan = Protocol(text_size=300).plan(corpus)
+    plan = VerificationProtocol(text_size=300).plan(corpus)
     assert Counter((problem.fold, problem.same) for problem in plan.problems) == {
         (fold, same): 1000 for fold in range(4) for same in (True, False)
     }
@@ -41,7 +41,7 @@ def test_duplicates_make_no_pair_unless_kept(authors):
     corpus = read_corpus({name: [*texts, texts[0] + " The end."] for name, texts in authors.items()})
 
     def copies(**options):
-        problems = Protocol(pairs=50, **options).plan(corpus).problems
+        problems = VerificationProtocol(pairs=50, **options).plan(corpus).problems
         return sum(problem.known[0].text[:500] == problem.questioned.text[:500] for problem in problems)
 
     assert copies() == 0 < copies(keep_duplicates=True)
@@ -50,10 +50,10 @@ def test_duplicates_make_no_pair_unless_kept(authors):
 def test_a_group_stays_on_one_side(authors):
     rows = [(name, text, f"{name}{at // 2}") for name, own in authors.items() for at, text in enumerate(own)]
     corpus = read_corpus(pd.DataFrame(rows, columns=["author", "text", "Series"]))
-    for problem in Protocol(pairs=50, group_by="series").plan(corpus).problems:
+    for problem in VerificationProtocol(pairs=50, group_by="series").plan(corpus).problems:
         assert len({text.metadata["series"] for text in problem.texts}) == 2
     with pytest.raises(CompbenchError, match="no column 'topic'"):
-        Protocol(group_by="topic").plan(corpus)
+        VerificationProtocol(group_by="topic").plan(corpus)
 
 
 def test_a_training_problem_that_shares_a_document_leaves_with_its_texts(pan_problems, write_pan, prose):
@@ -62,7 +62,7 @@ def test_a_training_problem_that_shares_a_document_leaves_with_its_texts(pan_pro
     sets = [read_problems(write_pan(name, one), Reading()) for name, one in (("a", taught), ("b", asked))]
 
     def left_out(place, **options):
-        plan = Protocol(**options).plan(*sets)
+        plan = VerificationProtocol(**options).plan(*sets)
         training = plan.splits[0].training
         allowance = training.allowance(plan.problems[place])
         dropped = [*compress(training.problems, ~allowance.problems)]
@@ -74,9 +74,11 @@ def test_a_training_problem_that_shares_a_document_leaves_with_its_texts(pan_pro
 
 def test_too_few_authors_or_no_truth_is_refused(corpus_folder, pan_problems, write_pan):
     with pytest.raises(CompbenchError, match=r"needs 6 authors.*there are 4"):
-        Protocol().plan(read_corpus(corpus_folder))
+        VerificationProtocol().plan(read_corpus(corpus_folder))
     with pytest.raises(CompbenchError, match="no truth"):
-        Protocol().plan(read_problems(write_pan("a", pan_problems("T", 8), truth=False), Reading()))
+        VerificationProtocol().plan(
+            read_problems(write_pan("a", pan_problems("T", 8), truth=False), Reading())
+        )
 
 
 def test_problems_tell_which_texts_share_an_author():

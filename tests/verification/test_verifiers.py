@@ -4,32 +4,34 @@ import numpy as np
 import pytest
 
 from compbench.corpus import read_corpus
+from compbench.data.excerpts import Excerpt
 from compbench.errors import CompbenchError
-from compbench.plugin.registry import Registry, compressor
-from compbench.verification.excerpts import Excerpt
-from compbench.verification.metrics import metrics
-from compbench.verification.problems import Problem
-from compbench.verification.protocols import Protocol
-from compbench.verification.verifiers import profiles, rygl, select
-from compbench.verification.verifiers.compression import Cbc, standardise
+from compbench.evaluation.verification import VerificationProtocol
+from compbench.methods.verifiers import profiles, rygl
+from compbench.methods.verifiers.compression import Cbc, standardise
+from compbench.plugin import Background, Pair
+from compbench.plugin.registry import VERIFIERS, Registry, compressor
+from compbench.stats.metrics import metrics
 
 
 def test_specs_and_groups():
-    registry = Registry()
-    assert len(select("paper", registry)) == 6
-    assert [one.by_name for one in select("cbc,all", registry)] == [True] + [False] * 9
-    assert select("cbc:compressor=zlib:level=3", registry)[0].verifier.spec.endswith("units=raw:level=3")
+    def select(spec):
+        return Registry().select(spec, VERIFIERS)
+
+    assert len(select("paper")) == 6
+    assert [one.by_name for one in select("cbc,all")] == [True] + [False] * (len(select("all")) - 1)
+    assert select("cbc:compressor=zlib:level=3")[0].plugin.spec.endswith("units=raw:level=3")
     wrong = {"ensembel": "Did you mean", "cbc:compressor=zlob": "Unknown compressor", "cbc:x=1": "no option"}
     for spec, message in wrong.items():
         with pytest.raises(CompbenchError, match=message):
-            select(spec, registry)
+            select(spec)
 
 
 def test_cbc_is_the_plain_formula(context, prose):
     x, y = prose("A", 0), prose("A", 1)
     a, b, both = (compressor("ppmd").size(text.encode()) for text in (x, y, x + y))
-    problem = Problem("1", (Excerpt("x", "", x),), Excerpt("y", "", y))
-    found = Cbc().measure([Excerpt("z", "", "z")], context)([problem], np.ones((1, 1), bool))
+    pair = Pair(Excerpt("", "", x), Excerpt("", "", y), np.ones(1, bool), "")
+    found = Cbc().fit(Background([Excerpt("", "", "z")], np.zeros(1)))([pair])
     assert -found[0, 0] == pytest.approx(1 - (a + b - both) / np.sqrt(a * b))
 
 
@@ -48,7 +50,7 @@ def test_standardising_removes_a_probes_difficulty_and_a_references_bias():
 def test_a_space_is_within_class_normalisation_over_the_features():
     chance = np.random.default_rng(0)
     authors = np.repeat(range(5), 4)
-    space = profiles.Space(chance.random((20, 30)).astype(np.float32), authors)
+    space = profiles.Wccn(chance.random((20, 30)).astype(np.float32), authors)
     one, other = (space.place(profile) for profile in chance.random((2, 30)).astype(np.float32))
     within = space._cohort - np.repeat(space._cohort.reshape(5, 4, 30).mean(axis=1), 4, axis=0)
     metric = np.linalg.inv(np.eye(30) + within.T @ within / profiles._RIDGE)
@@ -82,8 +84,8 @@ def test_impostors_are_four_of_the_cohort_and_of_similar_length():
     "spec", ["cbc:compressor=zlib", "cohort", "cohort:compressor=zlib:units=letters", "impostors"]
 )
 def test_it_tells_authors_apart(spec, authors, context):
-    plan = Protocol(pairs=12).plan(read_corpus(authors))
-    answers = plan.answers(select(spec, context.registry)[0].verifier, context)
+    plan = VerificationProtocol(pairs=12).plan(read_corpus(authors))
+    answers = plan.answers(context.registry.one(spec, VERIFIERS))
     found = metrics([problem.same for problem in plan.problems], answers)
     assert found["auc"] > 0.85 and found["cllr"] < 0.75
 
@@ -107,8 +109,8 @@ def test_the_papers_algorithms_on_conllu(algorithm, tmp_path, context, monkeypat
         (folder := tmp_path / "parsed" / f"a{author}").mkdir(parents=True)
         for number in range(3):
             (folder / f"{number}.conllu").write_text(parsed(author, number))
-    plan = Protocol(pairs=18).plan(read_corpus(tmp_path / "parsed"))
-    answers = plan.answers(rygl.Rygl(algorithm=algorithm), context)
+    plan = VerificationProtocol(pairs=18).plan(read_corpus(tmp_path / "parsed"))
+    answers = plan.answers(rygl.Rygl(algorithm=algorithm))
     assert metrics([problem.same for problem in plan.problems], answers)["auc"] > 0.75
     assert len(context.parsed) == 36
 
@@ -119,6 +121,6 @@ def test_a_real_parser(context):
     ornate = Excerpt(
         "b", "", "Старый рыбак, который жил у синего моря, сказал, что он поймал рыбу и отпустил её."
     )
-    first, second = rygl._parser([plain, ornate], context)([plain, ornate])
+    first, second = rygl._parser([plain, ornate])([plain, ornate])
     assert first["phrase CLAUSE"] == 2 and first["label nsubj"] >= 1
     assert second["depth"] > first["depth"] and second["phrase PP"] == 1

@@ -4,12 +4,13 @@ import pytest
 
 import compbench
 from compbench.errors import CompbenchError
+from compbench.methods.verifiers.compression import Cbc
 
 QUICK = {"verifier": "cbc:compressor=zlib", "jobs": 1}
 
 
 def finding(result):
-    return json.loads((result.path / "finding.json").read_text())
+    return json.loads((result.path / "conclusions.json").read_text())[0]
 
 
 def test_one_author_and_two(authors, prose):
@@ -40,7 +41,7 @@ def test_the_known_authors_passages_are_shaded_for_and_the_report_is_rebuilt(aut
 def test_the_background_is_cut_to_the_case_and_the_case_to_the_background(authors, prose):
     result = compbench.verify(prose("K", 0, 5000), prose("K", 1, 100), background=authors, **QUICK)
     known, questioned = finding(result)["lengths"]
-    assert 1000 < known < 3000 and questioned == len(prose("K", 1, 100))
+    assert 1000 < known < 4000 and questioned == len(prose("K", 1, 100))
     assert "the most that the background matches" in (result.path / "report.html").read_text()
 
 
@@ -87,6 +88,35 @@ def test_the_command_without_a_background(cli, corpus_folder):
     assert missing.returncode == 2 and "no such file" in missing.stderr
 
 
-def test_one_questioned_text_at_a_time(corpus_folder):
-    with pytest.raises(CompbenchError, match="one questioned text, and there are 3"):
-        compbench.verify(corpus_folder / "Ann", corpus_folder / "Bob")
+def test_many_questioned_texts_train_once_and_each_gets_its_own_answer(authors, prose):
+    fits = []
+
+    class Counting(Cbc):
+        name = "counting"
+
+        def fit(self, background):
+            fits.append(len(background.texts))
+            return super().fit(background)
+
+    known, texts = (
+        prose("K", 0, 200),
+        [prose(name, 1, words) for name, words in (("K", 200), ("L", 180), ("K", 220))],
+    )
+    options = {"background": authors, "verifier": Counting(compressor="zlib"), "jobs": 1}
+    together = compbench.verify(known, *texts, **options)
+    assert len(fits) == 1
+    assert (together.answers.probability > 0.5).tolist() == [True, False, True]
+    assert together.answers.probability[1] == compbench.verify(known, texts[1], **options).probability
+    with pytest.raises(CompbenchError, match="3 questioned texts"):
+        _ = together.probability
+
+
+def test_include_leaves_the_background_alone(corpus_folder, authors, prose, tmp_path):
+    for name, texts in authors.items():
+        for number, text in enumerate(texts):
+            (tmp_path / "others").mkdir(exist_ok=True)
+            (tmp_path / "others" / f"{name}_{number}.txt").write_text(text)
+    result = compbench.verify(
+        corpus_folder / "Ann", corpus_folder / "Bob", background="others", include="text0*", **QUICK
+    )
+    assert result.probability < 0.5

@@ -1,1 +1,0 @@
-"""Protocols, measures, baselines, results and the estimator."""

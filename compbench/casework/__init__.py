@@ -1,0 +1,1 @@
+"""Answers about texts whose authors are not known."""

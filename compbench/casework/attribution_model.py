@@ -1,0 +1,113 @@
+"""An attributor with its known texts, ready for questioned texts of any length."""
+
+import math
+from collections.abc import Sequence, Set
+
+import numpy as np
+
+from compbench.casework.confidence import Confidence
+from compbench.corpus import Document
+from compbench.corpus.duplicates import DuplicateIndex
+from compbench.data.preparation import Preparation
+from compbench.data.prepared import PreparedCorpus
+from compbench.data.protocols import Protocol, probed_documents
+from compbench.data.spans import USUAL_LENGTHS
+from compbench.data.trials import Trials
+from compbench.methods.attributors.fitting import references_for, scored, trial_scores
+from compbench.methods.context import current
+from compbench.methods.fits import fit_key
+from compbench.plugin import Attributor, Fitted, HeldOut
+from compbench.stats.normalisation import Scores
+from compbench.storage.plain import plain
+
+_VALIDATION_PIECES = 400
+
+plain(DuplicateIndex)
+
+
+class AttributionModel:
+    """It fits once for each length that is asked for, unless a saved model or the cache has that fit."""
+
+    def __init__(self, attributor: Attributor, preparation: Preparation, corpus: PreparedCorpus) -> None:
+        self.attributor, self.preparation, self.corpus = attributor, preparation, corpus
+        self._fitted: dict[int, Fitted] = {}
+        self._confidence: dict[int, Confidence] = {}
+
+    def without(self, excluded: Set[int]) -> "AttributionModel":
+        return (
+            AttributionModel(self.attributor, self.preparation, self.corpus.without(excluded))
+            if excluded
+            else self
+        )
+
+    def with_questioned(self, documents: Sequence[Document]) -> tuple[PreparedCorpus, list[str]]:
+        return self.preparation.with_questioned(self.corpus, documents, current().engine, self._index)
+
+    def scores(self, probes: Sequence[str], length: int) -> Scores:
+        """Probes by candidates, on a scale that does not grow with a probe's length. Lower is closer."""
+        return scored(self.fitted(length), probes, len(self.corpus.candidates))
+
+    def fitted(self, length: int) -> Fitted:
+        if length not in self._fitted:
+            self._fitted[length] = current().fits.obtain(
+                self._key("fit", length), lambda: self._fit([length])[0], self._given
+            )
+        return self._fitted[length]
+
+    def confidence(self, length: int) -> Confidence:
+        if length not in self._confidence:
+            self._confidence[length] = current().fits.obtain(
+                self._key("confidence", length),
+                lambda: Confidence(self.fitted(length).held_out or self._cross_validated(length)),
+            )
+        return self._confidence[length]
+
+    def fit_all(self) -> None:
+        """For every length at once, which shares work."""
+        self._fitted = dict(zip(USUAL_LENGTHS, self._fit(USUAL_LENGTHS), strict=True))
+
+    def keep(self) -> None:
+        """Put all that has been fitted, and all that it takes to answer at those lengths, into the store."""
+        self._index(self.corpus.documents)
+        for length, fitted in self._fitted.items():
+            current().fits.keep(self._key("fit", length), fitted, self._given)
+            if key := self._key("confidence", length):
+                current().fits.keep(key, self.confidence(length))
+
+    def held_out_documents(self, held_out: HeldOut) -> list[Document]:
+        """The document of each held-out piece."""
+        return [self.corpus.documents[self._order[text]] for text in held_out.texts]
+
+    @property
+    def _order(self) -> list[int]:
+        return [span.document for reference in self.corpus.references for span in reference]
+
+    @property
+    def _given(self) -> list[object]:
+        return [self.attributor, *self.corpus.symbols]
+
+    def _key(self, part: str, length: int = 0) -> str | None:
+        return fit_key(self.attributor, part, str(length), self.corpus.digest)
+
+    def _index(self, known: Sequence[Document]) -> DuplicateIndex:
+        return current().fits.obtain(self._key("duplicates"), lambda: DuplicateIndex(known))
+
+    def _fit(self, lengths: Sequence[int]) -> list[Fitted]:
+        references = references_for(self.attributor, self.corpus, self.corpus.references, lengths[0])
+        return self.attributor.fit_each(references, lengths)
+
+    def _cross_validated(self, length: int) -> HeldOut:
+        corpus = self.corpus
+        probed = len(documents := probed_documents(corpus))
+        if len({corpus.clusters[index] for index in documents}) < 2:
+            return HeldOut(np.empty((0, len(corpus.candidates))), np.empty(0, np.intp), np.empty(0, np.intp))
+        splits = Protocol("kfold", current().seed, length, math.ceil(_VALIDATION_PIECES / probed)).splits(
+            corpus
+        )
+        step = max(1, probed // _VALIDATION_PIECES)
+        trials = Trials(
+            corpus, [split._replace(probes=split.probes[::step]) for split in splits], length, None
+        )
+        documents = [probe.document for probe in trials.probes]
+        labels = np.array(corpus.labels)[documents]
+        return HeldOut(trial_scores(self.attributor, trials), labels, np.argsort(self._order)[documents])

@@ -1,0 +1,1 @@
+"""Documents made ready for methods: symbols, relations, and who is compared with whom."""

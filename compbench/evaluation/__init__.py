@@ -1,0 +1,1 @@
+"""How well methods do on texts whose authors are known."""

@@ -1,0 +1,241 @@
+"""Measures: ways to score trials with one compressor's costs. Lower is closer."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from compbench.data.spans import Reference, Span, spread, usual_length
+from compbench.data.trials import ReferenceGroup, Trials
+from compbench.errors import Unavailable
+from compbench.methods.context import current
+from compbench.methods.window import window_of
+from compbench.plugin import Compressor, Data
+from compbench.plugin.specs import look_up
+from compbench.stats.normalisation import BiasNorm, Scores, fit_bias
+
+MEASURES = ("conditional", "calibrated", "chunked", "ncd", "cbc")
+
+#: `calibrated` cuts about this many pieces from the known texts, and at least one an author.
+CALIBRATION_PIECES = 200
+LONGEST_PIECE = 10_000
+# A chunk leaves some of the window to the probe.
+_CHUNK_SHARE = 7 / 8
+
+
+class Costs(Protocol):
+    """What measures need of the engine."""
+
+    def costs(
+        self,
+        compressor: Compressor,
+        references: Sequence[Sequence[Data]],
+        probes: Sequence[Data],
+        reference_of: ArrayLike,
+        probe_of: ArrayLike,
+    ) -> Scores: ...
+
+    def sizes(self, compressor: Compressor, texts: Sequence[Data]) -> Scores: ...
+
+
+def check_measure(name: str) -> str:
+    return look_up(name, {known: known for known in MEASURES}, "measure")
+
+
+def sizes(engine: Costs, compressor: Compressor, texts: Sequence[Data]) -> Scores:
+    """For `ncd` and `cbc`, which divide by them."""
+    if compressor.baseline or not (found := engine.sizes(compressor, texts)).all():
+        raise Unavailable(f"{compressor.name} gives a text no size by itself, so it has no ncd or cbc")
+    return found
+
+
+def ncd(first: Scores, second: Scores, joint: Scores) -> Scores:
+    """The normalised compression distance, from the sizes of two texts and of both together."""
+    return (joint - np.minimum(first, second)) / np.maximum(first, second)
+
+
+def cbc(first: Scores, second: Scores, joint: Scores) -> Scores:
+    """The compression-based cosine, from the same sizes."""
+    return 1 - (first + second - joint) / np.sqrt(first * second)
+
+
+class Measures:
+    """One compressor on one set of trials. What one measure has compressed, the next does not."""
+
+    def __init__(self, compressor: Compressor, trials: Trials, engine: Costs | None = None) -> None:
+        self.compressor, self.trials, self.engine = compressor, trials, engine or current().engine
+
+    @cached_property
+    def window(self) -> float:
+        return window_of(self.compressor, int(self.trials.reference_lengths().max() / _CHUNK_SHARE))
+
+    def scores(self, measure: str) -> Scores:
+        methods: dict[str, Callable[[], Scores]] = {
+            "conditional": lambda: self._conditional,
+            "calibrated": self._calibrated,
+            "chunked": self._chunked,
+            "ncd": lambda: self._nearest(ncd),
+            "cbc": lambda: self._nearest(cbc),
+        }
+        scores = methods[measure]()
+        # A candidate with nothing left but the probe's duplicates cannot be its closest.
+        empty = np.array([not reference for reference in self.trials.references])
+        return np.where(empty[self.trials.reference_of], np.inf, scores) if empty.any() else scores
+
+    def _data(self, spans: Sequence[Span]) -> list[Data]:
+        return self.trials.corpus.data(spans, self.compressor.wants_text)
+
+    def _costs(
+        self,
+        references: Sequence[Reference],
+        probes: Sequence[Span],
+        reference_of: ArrayLike,
+        probe_of: ArrayLike,
+    ) -> Scores:
+        texts = [self._data(reference) for reference in references]
+        return self.engine.costs(self.compressor, texts, self._data(probes), reference_of, probe_of)
+
+    @cached_property
+    def _conditional(self) -> Scores:
+        trials = self.trials
+        return self._costs(
+            trials.references, trials.probes, trials.reference_of, np.arange(len(trials.probes))[:, None]
+        )
+
+    def _calibrated(self) -> Scores:
+        trials = self.trials
+        lengths = np.array([probe.length for probe in trials.probes])
+        per_symbol = self._conditional / lengths[:, None]
+        # Each probe's own length sets its pieces', so that no other probe bears on its scores.
+        batches: dict[tuple[int, int], list[ReferenceGroup]] = defaultdict(list)
+        for group in trials.groups:
+            by_size = defaultdict(list)
+            for probe in group.probes:
+                by_size[min(LONGEST_PIECE, trials.probe_size or usual_length(lengths[probe]))].append(probe)
+            for size, probes in by_size.items():
+                batches[group.split, size].append(group._replace(probes=probes))
+        scores = np.empty_like(per_symbol)
+        for (split, size), groups in batches.items():
+            for group, norm in zip(groups, self.norms(split, size, groups), strict=True):
+                scores[group.probes] = norm.apply(per_symbol[group.probes])
+        return np.asarray(scores)
+
+    def _pieces(self, split: int, size: int) -> list[Span]:
+        """The same number for each candidate, spread over its documents."""
+        references = [
+            self.trials.references[index] for index in self.trials.references_without(split, frozenset())
+        ]
+        each, pieces = math.ceil(CALIBRATION_PIECES / len(references)), []
+        for reference in filter(None, references):
+            # With two candidates, each of these documents needs a reference of its own.
+            documents = reference[:: math.ceil(len(reference) / (each if len(references) > 2 else 10))]
+            pieces += [
+                piece for span in documents for piece in spread(span, size, math.ceil(each / len(documents)))
+            ]
+        return pieces
+
+    def norms(self, split: int, size: int, groups: list[ReferenceGroup]) -> Iterator[BiasNorm]:
+        """For each group, the candidates' bias on pieces of this size from the documents that it may meet."""
+        trials, labels, pieces = self.trials, self.trials.corpus.labels, self._pieces(split, size)
+        documents = np.array([piece.document for piece in pieces], int)
+        own = np.array([labels[piece.document] for piece in pieces], int)
+        # Among other authors alone, two candidates cannot be compared. A piece then meets its own author too,
+        # without its document.
+        two = len(trials.corpus.candidates) == 2
+
+        def references_of(group: ReferenceGroup) -> NDArray[np.int32]:
+            rows = np.tile(trials.references_without(group.split, group.excluded), (len(pieces), 1))
+            for document in set(documents.tolist()) if two else ():
+                without = group.excluded | trials.corpus.related(document)
+                rows[documents == document] = trials.references_without(group.split, without)
+            return rows
+
+        asked: dict[int, NDArray[np.bool_]] = defaultdict(lambda: np.zeros(len(pieces), bool))
+        for rows in map(references_of, groups):
+            for index in np.unique(rows).tolist():
+                if not asked[index].all():
+                    asked[index] |= (rows == index).any(axis=1)
+        wanted = np.zeros((len(trials.references), len(pieces)), bool)
+        wanted[list(asked)] = list(asked.values())
+        table = np.zeros(wanted.shape)
+        table[wanted] = self._costs(trials.references, pieces, *np.nonzero(wanted))
+        table /= [piece.length for piece in pieces]
+        filled = np.array([bool(reference) for reference in trials.references])
+
+        for group in groups:
+            rows = references_of(group)
+            usable = filled[rows] & ~np.isin(documents, list(group.excluded))[:, None]
+            usable[np.arange(len(pieces)), own] &= two
+            yield fit_bias(table[rows, np.arange(len(pieces))[:, None]], usable)
+
+    def _chunked(self) -> Scores:
+        """The mean cost after each chunk. All are as long, the last reaching back into the one before."""
+        if self.trials.reference_lengths().max() <= self.window * _CHUNK_SHARE:
+            return self._conditional
+        size = max(1, int(self.window * _CHUNK_SHARE))
+        parts = _Parts(self.trials, [_chunks(reference, size) for reference in self.trials.references])
+        return parts.reduce(self._part_costs(parts), np.mean)
+
+    def _nearest(self, distance: Callable[[Scores, Scores, Scores], Scores]) -> Scores:
+        parts, known, probes, joint = self._document_sizes
+        return parts.reduce(distance(known, probes, joint), np.min)
+
+    @cached_property
+    def _document_sizes(self) -> tuple["_Parts", Scores, Scores, Scores]:
+        parts = _Parts(self.trials, [[(span,) for span in reference] for reference in self.trials.references])
+        known = sizes(self.engine, self.compressor, self._data([span for (span,) in parts.distinct]))[:, None]
+        probes = sizes(self.engine, self.compressor, self._data(self.trials.probes))
+        return parts, known, probes, known + self._part_costs(parts)
+
+    def _part_costs(self, parts: "_Parts") -> Scores:
+        costs = np.zeros(parts.wanted.shape)
+        costs[parts.wanted] = self._costs(parts.distinct, self.trials.probes, *np.nonzero(parts.wanted))
+        return costs
+
+
+class _Parts:
+    """References cut into parts, of which a probe meets only those in its own references."""
+
+    def __init__(self, trials: Trials, cut: Sequence[Sequence[Reference]]) -> None:
+        numbers: dict[Reference, int] = {}
+        self._rows = [[numbers.setdefault(part, len(numbers)) for part in parts] for parts in cut]
+        self._reference_of = trials.reference_of
+        self.distinct = list(numbers)
+        #: Parts by probes.
+        self.wanted = np.zeros((len(numbers), len(trials.probes)), bool)
+        for rows, probes, _ in self._meetings():
+            self.wanted[np.ix_(rows, probes)] = True
+
+    def reduce(self, values: Scores, over_parts: Callable[..., Scores]) -> Scores:
+        scores = np.full(self._reference_of.shape, np.inf)
+        for rows, probes, candidate in self._meetings():
+            scores[probes, candidate] = over_parts(values[np.ix_(rows, probes)], axis=0)
+        return scores
+
+    def _meetings(self) -> Iterator[tuple[NDArray[np.intp], NDArray[np.intp], int]]:
+        for candidate, column in enumerate(self._reference_of.T):
+            for reference in np.unique(column).tolist():
+                if self._rows[reference]:
+                    yield np.array(self._rows[reference]), np.flatnonzero(column == reference), candidate
+
+
+def _chunks(reference: Reference, size: int) -> list[Reference]:
+    ends = np.cumsum([span.length for span in reference], dtype=int).tolist()
+    if not ends or ends[-1] <= size:
+        return [reference] if reference else []
+    return [
+        tuple(
+            Span(
+                span.document,
+                max(span.start, span.stop - end + start),
+                min(span.stop, span.stop - end + start + size),
+            )
+            for span, end in zip(reference, ends, strict=True)
+            if end > start and end - span.length < start + size
+        )
+        for start in [*range(0, ends[-1] - size, size), ends[-1] - size]
+    ]

@@ -1,0 +1,1 @@
+"""Ways to tell whether two texts share an author."""

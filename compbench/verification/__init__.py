@@ -1,1 +1,0 @@
-"""Same-author decisions."""
