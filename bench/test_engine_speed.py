@@ -2,22 +2,29 @@
 
 from statistics import geometric_mean
 
+import numpy as np
 import peers
 import pytest
 from loky import cpu_count
-from shapes import long_job
+from shapes import long_job, writer
 
 from compbench.engine import Engine
-from compbench.plugin.registry import compressor
+from compbench.engine.pairs import Pairs
+from compbench.plugin.registry import Registry, compressor
 
 LIBRARY = ("zlib", "bz2", "lzma", "ppmd", "zstd", "brotli", "lz4")
 
 
 @pytest.fixture(scope="module")
 def engine():
+    write = writer()
+    warming = (
+        [(write(at, 130_000).encode(),) for at in range(2 * cpu_count())],
+        [write(0, 99).encode() for _ in range(9)],
+    )
     with Engine(cache=False) as engine:
         for name in LIBRARY:
-            engine.matrix(compressor(name), [(b"warm %d " % at * 9999,) for at in range(9)], [b"up"])
+            engine.matrix(compressor(name), *warming)
         yield engine
 
 
@@ -47,6 +54,30 @@ def race(engine, benchmark, timed, report):
     return run
 
 
+def test_the_default_design(race, books):
+    """A few of its references. The time is proportional to their number."""
+    ratios, _ = race(*long_job(books, 2 * cpu_count(), 200_000, 128, 5000), plain_on_every=8)
+    assert geometric_mean(ratios.values()) >= 9
+
+
+@pytest.mark.parametrize("choice", Registry().select("all"), ids=lambda choice: choice.label)
+def test_an_estimate_is_near_the_real_time(engine, books, choice, benchmark, timed, report):
+    """For 32 references and 130 probes. The real time is scaled from a share that takes a few seconds."""
+    chosen, (texts, probes) = choice.compressor, long_job(books, 8, 300_000, 130, 5000)
+    starts = [(text, start) for start in range(0, 100_000, 25_000) for text in texts]
+    references = [
+        (text[start : start + 90_000], text[start + 90_000 : start + 200_000]) for text, start in starts
+    ]
+    work, workers = engine.estimate(chosen, Pairs(references, probes, np.arange(32), np.arange(130)[:, None]))
+    estimate = work / workers
+    rows = 32 if estimate < 3 else workers
+    columns = min(130, max(4, int(130 * 32 / rows * 2 / estimate)))
+    seconds = benchmark.pedantic(timed, (engine.matrix, chosen, references[:rows], probes[:columns]))[1]
+    real = seconds * 32 / rows * 131 / (columns + 1)
+    report(choice.label, f"estimated {estimate:.2f} s, real {real:.2f} s, {estimate / real:.2f}x")
+    assert 1 / 1.5 <= estimate / real <= 1.5 or abs(estimate - real) < 0.5
+
+
 def test_books_with_long_probes(race, books, report):
     job = long_job(books, cpu_count(), 1_200_000, 30, 100_000)
     ratios, seconds = race(*job)
@@ -64,8 +95,7 @@ def test_books_with_short_probes(race, books):
 
 def test_short_references(race, books):
     ratios, _ = race(*long_job(books, 2 * cpu_count(), 150_000, 30, 3000), tries=3)
-    # Below one block bz2 has nothing to reuse, and runs the plain formula; the margin is the clock's noise.
-    assert min(ratios.values()) >= 0.95
+    assert min(ratios.values()) >= 1
 
 
 def test_many_short_texts(race, short):

@@ -1,5 +1,9 @@
 """Our own models on many short texts, against the peers."""
 
+import subprocess
+import sys
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import peers
@@ -25,6 +29,23 @@ def test_zlib_keeps_up_with_state_copying(short, benchmark, timed, report):
     report("zlib", f"{ours:.2f} s, state copying {theirs:.2f} s, {theirs / ours:.2f}x")
     assert (costs == expected).all()
     assert theirs / ours >= 0.95
+
+
+def test_ngrams_scoring_beats_the_whole_zstd_script(short, short_folder, benchmark, timed, report):
+    script = [sys.executable, Path(__file__).with_name("zstd_script.py"), short_folder]
+    theirs = min(timed(subprocess.run, script, check=True, capture_output=True)[1] for _ in range(3))
+    references, probes = whole_job(short)
+    with Engine(cache=False) as engine:
+        job = engine.matrix, compressor("ngram"), [(text,) for text in references], probes
+        timed(*job)
+        ours = benchmark.pedantic(lambda: min(timed(*job)[1] for _ in range(3)))
+    peers.warm_up()
+    loop = min(timed(peers.zstd_dictionary, references, probes)[1] for _ in range(3))
+    report(
+        "ngram",
+        f"{ours:.2f} s, script {theirs:.2f} s, {theirs / ours:.2f}x; its loop on prepared texts {loop:.2f} s",
+    )
+    assert theirs / ours >= 3
 
 
 def test_the_whole_ngram_command_beats_state_copying(short, short_folder, command, benchmark, timed, report):
