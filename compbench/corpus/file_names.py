@@ -25,6 +25,10 @@ class TwoReadings(CompbenchError):
     """Names that give different authors in two ways, neither of them evident."""
 
 
+def has_parts(stem: str) -> bool:
+    return _SEPARATOR.search(stem) is not None
+
+
 def labels_by_name(stems: Sequence[str], chosen: str | None, notes: Notes) -> list[Label | None]:
     """`chosen` is the user's word on which parts hold the author, such as `2` or `1-2`."""
     names = [[part.strip() for part in _SEPARATOR.split(stem)] for stem in stems]

@@ -24,7 +24,7 @@ _PATH = re.compile(r"[!-~]*[/\\][!-~]*|(\S+ ){0,8}\S+\.[A-Za-z][A-Za-z0-9]{1,6}"
 _PACKED_NAME = re.compile(r"\.(gz|bz2|xz)$", re.IGNORECASE)
 _PACKED = re.compile(rb"(\x1f\x8b\x08)|(BZh[1-9]1AY&SY)|(\xfd7zXZ\0)")
 #: A Maildir names a message by its time of arrival, and ends with the host's name.
-_MAILDIR_MESSAGE = re.compile(r"(^|/)(cur|new)/\d{9,}\.[^/]*$")
+_MAILDIR_MESSAGE = re.compile(r"(^|/)((cur|new)/\d{9,}\.|\d{9,}\.(M\d+P\d+|\d+_\d+\.))[^/]*$")
 
 
 @dataclass(frozen=True)

@@ -5,15 +5,16 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from compbench.corpus.file_names import TwoReadings, labels_by_name
+from compbench.corpus.file_names import TwoReadings, has_parts, labels_by_name
 from compbench.corpus.files import File
 from compbench.corpus.labels import Label
 from compbench.corpus.notes import Notes
 from compbench.corpus.spellings import author_key
 
+_CORPUS = re.compile(r"corpus|corpora|data|datasets?|texts?|txt|known|tei|xml", re.IGNORECASE)
 _CONTAINER = re.compile(
-    r"(corpus|corpora|data|datasets?|texts?|txt|docs?|documents|files|known|raw|books|novels|tei|xml"
-    r"|fb2|epubs?|pdfs?|level\d|e?mails?|eml|mbox|mail(box|dir)|messages|chats?|inbox|sent( items| mail)?"
+    rf"({_CORPUS.pattern}|docs?|documents|files|raw|books|novels|fb2|epubs?|pdfs?|level\d"
+    r"|e?mails?|eml|mbox|mail(box|dir)|messages|chats?|inbox|sent( items| mail)?"
     r"|archives?|cur|new|tmp|train(ing)?|test(ing)?|\..*)",
     re.IGNORECASE,
 )
@@ -60,16 +61,17 @@ def inside(files: Sequence[File], folder: str) -> list[File]:
 def wrapper_of(files: Sequence[File]) -> str | None:
     """The folder that is the corpus, if the rest are strays.
 
-    Beside other folders it must be named as a container, or the most prolific author could pass for it.
+    Beside other folders it must be named as a corpus, or the most prolific author could pass for it.
     """
     folders = Counter(file.name.partition("/")[0] for file in files if "/" in file.name)
     if not folders:
         return None
     ((folder, count),) = folders.most_common(1)
-    if 2 * count <= len(files) or (len(folders) > 1 and not is_container(folder)):
+    rivals = sum("/" in file.name or has_parts(file.stem) for file in files) - count
+    if count <= rivals or folder in ("cur", "new") or (len(folders) > 1 and not _CORPUS.fullmatch(folder)):
         return None
     within = inside(files, folder)
-    if len(folders) == 1 and is_container(folder):
+    if len(folders) == 1 and is_container(folder) and 2 * count > len(files):
         return folder
     return folder if halves_of(within) or _has_authors(within) or wrapper_of(within) else None
 

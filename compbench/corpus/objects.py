@@ -41,7 +41,7 @@ def documents_in(source: Any, reader: PathReader) -> Iterator[Document]:
     """In the order given."""
     leaves = list(_leaves(source, None, reader.labelled))
     strings = [item for item, _ in leaves if isinstance(item, str)]
-    paths = _paths_among(strings, any(isinstance(item, os.PathLike) for item, _ in leaves))
+    paths = _paths_among(strings)
     texts: Counter[str | None] = Counter()
     # The given author stands for whatever the path's layout would say.
     unlabelled = replace(reader, labelled=False, label_notes=Notes())
@@ -98,19 +98,18 @@ def _is_pair(item: Any, labelled: bool) -> bool:
     return labelled or (isinstance(item, tuple) and not isinstance(item[0], os.PathLike))
 
 
-def _paths_among(strings: list[str], beside_paths: bool) -> dict[str, Path]:
+def _paths_among(strings: list[str]) -> dict[str, Path]:
     """The strings decide together, since a text may be one word, an address, or a sentence about a file.
 
     Among texts, a string is a path only if it has a suffix, and names a file or is a mistyped name of one.
     """
     paths = {string: path for string in strings if (path := path_in(string)) and not _ADDRESS.match(string)}
-    existing = {string for string, path in paths.items() if os.path.exists(path)}  # noqa: PTH110
-    if len(paths) == len(set(strings)) and (existing or beside_paths or len(strings) == 1):
+    if len(paths) == len(set(strings)):
         return paths
     return {
         string: path
         for string, path in paths.items()
-        if looks_like_path(string) and path.suffix and (string in existing or _names_a_file(string))
+        if looks_like_path(string) and path.suffix and (_names_a_file(string) or os.path.exists(path))  # noqa: PTH110
     }
 
 

@@ -5,6 +5,7 @@ import json
 import posixpath
 import zipfile
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 from compbench.corpus.files import File, Unreadable
@@ -14,7 +15,7 @@ from compbench.errors import CompbenchError
 RECORD, LEDGER = "run.json", ".compbench"
 MODEL = "compbench-model.json"
 _RUNS = "compbench-runs"
-#: A copy of a result folder may lack the ledger. Files of these kinds are then no sign of the user's texts.
+#: A copy of a result folder may lack the ledger. At the top of a corpus, files of these kinds then go.
 _RESULT_SUFFIXES = frozenset({".csv", ".json", ".jsonl", ".nwk", ".svg", ".png", ".pdf", ".tex", ".md"})
 
 
@@ -29,12 +30,16 @@ def without_results(root: Path, files: list[File]) -> list[File]:
         return kept
     written = {name for folder in folders for name in _written(folder, by_name)}
     homes = {file: _home(file.name, folders) for file in kept if file.name not in written}
-    texts = Counter(home for file, home in homes.items() if file.suffix not in _RESULT_SUFFIXES)
-    kept = [
-        file
-        for file, home in homes.items()
-        if home is None or (texts[home] > bool(home) and _RUNS not in home.split("/"))
-    ]
+    others = Counter(homes.values())
+    kept = []
+    for file, home in homes.items():
+        has_ledger = posixpath.join(home or "", LEDGER) in by_name
+        if home is None or (has_ledger and others[home] > bool(home) and _RUNS not in home.split("/")):
+            kept.append(file)
+        elif has_ledger:
+            kept.append(replace(file, load=_refuse))
+        elif not home and file.suffix not in _RESULT_SUFFIXES:
+            kept.append(file)
     if not kept:
         raise CompbenchError(f"{root} holds compbench's own results, and texts are needed here.")
     return kept
@@ -45,6 +50,10 @@ def is_model(data: bytes) -> bool:
         return data.startswith(b"PK") and MODEL in zipfile.ZipFile(io.BytesIO(data)).namelist()
     except (zipfile.BadZipFile, ValueError, NotImplementedError):
         return False
+
+
+def _refuse() -> bytes:
+    raise OSError("in a folder of compbench's results")
 
 
 def _is_record(file: File) -> bool:

@@ -240,8 +240,13 @@ class PathReader:
             return None
         for file in folder.tables:
             with suppress(CompbenchError):
-                labels, _ = labels_by_table(folder.files, self._labels(file, Notes()))
-                if len(labels) >= (len(by_layout) if several else 1):
+                table = self._labels(file, Notes())
+                # A list of the files' topics does not replace the authors in their names.
+                is_aside = (
+                    several and table.label_name in ("topic", "category") and not self.reading.author_column
+                )
+                labels, _ = labels_by_table(folder.files, table)
+                if len(labels) >= (len(by_layout) if several else 1) and not is_aside:
                     return self._labels(file)
         return None
 

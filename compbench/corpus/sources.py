@@ -18,6 +18,8 @@ from compbench.errors import CompbenchError
 
 #: In a corpus, a speaker's messages are joined into documents of about this many characters.
 CHAT_DOCUMENT = 2000
+#: A speaker who says little still needs a few documents, or there would be none to hold out.
+_FEW, _SHORTEST = 4, 500
 
 _DEFAULTS = Reading()
 
@@ -90,7 +92,7 @@ def _pieces(document: Document) -> Iterator[Document]:
     """A speaker's part of a chat, cut between messages into pieces of even size."""
     text = document.text
     is_chat = isinstance(document, Extract) and document.medium == "chat"
-    count = round(len(text) / CHAT_DOCUMENT) if is_chat else 1
+    count = max(round(len(text) / CHAT_DOCUMENT), min(_FEW, len(text) // _SHORTEST)) if is_chat else 1
     if count < 2:
         yield document
         return

@@ -17,7 +17,8 @@ _ARCHIVE = re.compile(r"(?<!\.fb2)\.zip$|\.(tar(\.(gz|bz2|xz))?|tgz|tbz2?|txz)$"
 _HIDDEN = re.compile(
     # A Maildir's folders have a leading dot, and are not hidden. Its server's own files are.
     r"(^|/)(\.(?![^/]*/(cur|new)/)|~\$|__MACOSX(/|$)|__pycache__(/|$)|(Thumbs\.db|desktop\.ini|Icon\r)$"
-    r"|(dovecot[.-]|courier(imap|pop3))[^/]*$|maildir(folder|size)$)"
+    r"|(dovecot(-uid|-keywords|\.index|\.list|\.mailbox)|courierimap)[^/]*$|"
+    r"maildir(folder|size)$)"
 )
 
 
@@ -38,14 +39,13 @@ def open_tree(path: str | os.PathLike[str]) -> Tree:
     """Every file by name, but for hidden ones and compbench's results. An archive's one top folder goes."""
     path = Path(path).expanduser()
     if path.is_dir():
-        return _by_name(without_results(path, list(_walk(str(path), "", frozenset()))))
+        return _visible(path, _walk(str(path), "", frozenset()))
     archive = _archive_of(path)
     if archive is None:
         raise CompbenchError(f"There is no folder or archive {path}.")
     from compbench.corpus.archives import members
 
-    files = [file for file in members(File.at(archive), archive) if not _is_hidden(file.name)]
-    tree = _by_name(without_results(archive, files))
+    tree = _visible(archive, members(File.at(archive), archive))
     if archive == path:
         return _unwrapped(tree)
     inner = tidy_name(path.relative_to(archive).as_posix())
@@ -59,6 +59,10 @@ def below(tree: Tree, folder: str) -> Tree:
     prefix = f"{folder}/"
     inside = (file for name, file in tree.items() if name.startswith(prefix))
     return _by_name(replace(file, name=file.name.removeprefix(prefix)) for file in inside)
+
+
+def _visible(root: Path, files: Iterable[File]) -> Tree:
+    return _by_name(without_results(root, [file for file in files if not _is_hidden(file.name)]))
 
 
 def _is_hidden(name: str) -> bool:

@@ -83,8 +83,8 @@ def test_a_corpus_joins_messages_into_documents_of_even_size(write, prose):
 @pytest.mark.parametrize(
     "text",
     [
-        "12/03/2020, 10:00 - Woke up late.\n13/03/2020, 09:00 - Rain again.\n",
-        "[John 3:16] For so it says.\n",
+        "12/03/2020, 10:00 - Woke up late.\n13/03/2020, 09:00 - The news: rain again.\n",
+        "[John 3:16] He said: so be it.\n[1.25] And then: no more.\n",
         "HAMLET: Who’s there?\nGHOST: I am.\n",
         "A long essay. " * 30 + "\n" + chat(),
     ],

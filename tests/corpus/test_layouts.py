@@ -43,6 +43,8 @@ def tei(author, text="Some words."):
         ("set/corpus/Berg_A set/corpus/Berg_B set/corpus/Dahl_A set/overview", "Berg:2,Dahl:1"),
         ("mine/Berg/a mine/Berg/b mine/Dahl/a notes_old", "Berg:2,Dahl:1"),
         ("texts/Berg/a texts/Berg/b texts/Dahl/a scripts/requirements", "Berg:2,Dahl:1"),
+        ("mine/Berg/a mine/Berg/b mine/Dahl/a q1 q2 q3 q4", "Berg:2,Dahl:1"),
+        ("novels/Berg_A novels/Berg_B novels/Dahl_A poems/Dahl_B", "novels:3,poems:1"),
         ("Berg/sea/a Berg/sea/b Berg/sky/a Dahl/a", "Berg:3,Dahl:1"),
         ("Berg/train/a Berg/test/a Dahl/train/a Dahl/test/a", "Berg:2,Dahl:2"),
         ("Berg_train Berg_test Dahl_train Dahl_test", "Berg:2,Dahl:2"),
@@ -123,6 +125,11 @@ def test_a_table_s_missing_author_is_no_person(write):
     assert counts(root) == {"Berg": 1, "Moe": 1, "Lie": 1}
 
 
+def test_a_table_of_topics_does_not_replace_the_authors(write):
+    root = write({"Berg_A.txt": "a", "Dahl_B.txt": "b", "m.csv": "file,topic\nBerg_A,sea\nDahl_B,sea"})
+    assert (counts(root), counts(root, author_column="topic")) == ({"Berg": 1, "Dahl": 1}, {"sea": 2})
+
+
 KNOWN = [("Ann", "a1"), ("Ann", "a2"), ("Bob", "b1"), ("Bob", "b2")]
 TESTED = [("Ann", "a3"), ("Ann", "a4"), ("Bob", "b3"), ("Bob", "b4")]
 SPLITS = {
@@ -176,6 +183,16 @@ def test_a_result_folder_is_no_corpus_and_another_run_json_is_no_result(corpus_f
     compbench.inspect(corpus_folder, out="out")
     with pytest.raises(CompbenchError, match="compbench's own results"):
         read_texts("out")
+
+
+def test_a_file_added_to_a_result_folder_makes_no_author(corpus_folder):
+    compbench.inspect(corpus_folder, out=corpus_folder / "out")
+    (corpus_folder / "out/remarks.txt").write_text("Looks fine.")
+    assert read_corpus(corpus_folder).notes == (
+        "Left out 1 (in a folder of compbench's results): out/remarks.txt.",
+    )
+    (corpus_folder / "out/.compbench").unlink()
+    assert len(read_collection(corpus_folder).documents) == 12
 
 
 @pytest.mark.parametrize("name", ["model", "model.txt", "model.zip"])

@@ -111,7 +111,8 @@ def test_a_mail_in_html_alone(rest):
     assert text_of(mail(f"<div>It&rsquo;s me.</div>{rest}", subtype="html")) == "It’s me."
 
 
-def test_the_sender_is_the_author_in_every_kind_of_mailbox(write):
+def test_the_sender_is_the_author_in_every_kind_of_mailbox(write, monkeypatch):
+    monkeypatch.setattr("socket.gethostname", lambda: "mail.example.org")
     messages = [mail(TYPED), mail("Two", BOB), mail("Three", "ANN@example.org"), mail("Four", BOB)]
     expected = [("Ann Lee", TYPED), ("Ann Lee", "Three"), ("Bob Ray", "Four"), ("Bob Ray", "Two")]
     Path("m").mkdir()
@@ -120,7 +121,9 @@ def test_the_sender_is_the_author_in_every_kind_of_mailbox(write):
         (box if number else box.add_folder("Sent")).add(message)
     sources = [mbox("a.mbox", messages), mbox("t/Inbox", messages), "t", mbox("f/Ann/all.mbox", messages)[:1]]
     sources += ["m", "m/work", shutil.make_archive("z", "gztar", "m")]
-    for number, name in enumerate(["{}.eml", "msg_{}.eml", "inbox/{}.eml", "202{}/a.eml"]):
+    for number, name in enumerate(
+        ["cur/170000000{}.x.host", "{}.eml", "msg_{}.eml", "inbox/{}.eml", "202{}/a.eml"]
+    ):
         sources.append(write({name.format(at): bytes(one) for at, one in enumerate(messages)}, f"e{number}"))
     assert [source for source in sources if authors(source) != expected] == []
 

@@ -18,7 +18,8 @@ _DATE = (
 )
 _TIME = r"\d\d?[:.h]\d\d(?:[:.]\d\d)?"
 _STAMP = re.compile(
-    rf"^[ \u200e\u200f]*(?:\[(?=[^\]\n]{{0,30}}{_TIME})[^\]\n]{{4,45}}\] ?"
+    rf"^[ \u200e\u200f]*(?:\[(?=[^\]\n]{{0,20}}{_DATE})(?=[^\]\n]{{0,30}}{_TIME})[^\]\n]{{10,45}}\] ?"
+    rf"|\[\d\d:\d\d(?::\d\d)?\] "
     rf"|{_DATE}[^\d\n]{{1,12}}{_TIME}(?:[^\d\n:]{{0,16}}? [-–]|(?:\s?[APap][Mm])?:) )",
     re.MULTILINE,
 )
@@ -51,7 +52,7 @@ class _Message(NamedTuple):
 
 
 def whatsapp_speakers(source: Source) -> list[Extract]:
-    """Nothing, if the text is no chat: one opens with time stamps, and most of them have a speaker."""
+    """Nothing, if the text is no chat: one opens with time stamps, and speakers follow them."""
     text = source.text
     first = _STAMP.search(text[:2000].replace("\xa0", " "))
     if not first or len(text[: first.start()].split()) > 40:
@@ -59,7 +60,9 @@ def whatsapp_speakers(source: Source) -> list[Extract]:
     check_records(source.name, text.count("\n"))
     entries = _STAMP.split(text.replace("\xa0", " "))[1:]
     spoken = [(found, entry) for entry in entries if (found := _SPEAKER.match(entry))]
-    if 3 * len(spoken) <= len(entries) or (len(spoken) < 2 and text[: first.start()].strip()):
+    # A diary has time stamps too, and now and then a colon, but not the same words before it again.
+    recur = 2 * len({found[0] for found, _ in spoken}) <= len(spoken)
+    if len(spoken) < (0.2 if recur else 0.6) * len(entries):
         return []
     messages = (_Message(found[1] or found[2], "", _typed(entry[found.end() :])) for found, entry in spoken)
     return _by_speaker(source, messages)
