@@ -9,7 +9,7 @@ from compbench.corpus import read_corpus
 from compbench.units import Alphabet, prepare
 
 
-class Job(NamedTuple):
+class Workload(NamedTuple):
     """Every probe against every reference."""
 
     references: list[bytes]
@@ -46,6 +46,23 @@ def invent(folder, authors, documents, length, probes, probe_length):
     return Path(folder, "known"), Path(folder, "test")
 
 
+def split_articles(corpus, folder, probes):
+    """Write `known`, every second article, and `test`: so many new ones an author, of the others' lines."""
+    random = np.random.default_rng(0)
+    for author in sorted(path for path in Path(corpus).iterdir() if path.is_dir()):
+        texts = [file.read_bytes() for file in sorted(author.iterdir())]
+        lines = [line for text in texts[1::2] for line in text.replace(b". ", b".\n").splitlines(True)]
+        drawn = (random.choice(len(lines), 2 * len(lines) // len(texts), False) for _ in range(probes))
+        for part, written in (
+            ("known", texts[::2]),
+            ("test", [b"".join(lines[at] for at in each) for each in drawn]),
+        ):
+            (home := Path(folder, part, author.name)).mkdir(parents=True)
+            for number, text in enumerate(written):
+                (home / f"{number}.txt").write_bytes(text)
+    return Path(folder, "known"), Path(folder, "test")
+
+
 def by_author(corpus):
     """Each author's documents, as a compressor gets them under the default units."""
     documents = read_corpus(corpus).documents
@@ -63,4 +80,4 @@ def long_job(authors, references, reference_size, probes, probe_size):
     ends = (text[-turn * probe_size :][:probe_size] for turn in range(1, probes + 1) for text in texts)
     chosen = [end for end in ends if len(end) == probe_size][:probes]
     assert len(ample) == references and len(chosen) == probes, "the corpus is too small for this shape"
-    return Job([text[:reference_size] for text in ample], chosen)
+    return Workload([text[:reference_size] for text in ample], chosen)

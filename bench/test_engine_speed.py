@@ -63,7 +63,7 @@ def test_the_default_design(race, books):
 @pytest.mark.parametrize("choice", Registry().select("all"), ids=lambda choice: choice.label)
 def test_an_estimate_is_near_the_real_time(engine, books, choice, benchmark, timed, report):
     """For 32 references and 130 probes. The real time is scaled from a share that takes a few seconds."""
-    chosen, (texts, probes) = choice.compressor, long_job(books, 8, 300_000, 130, 5000)
+    chosen, (texts, probes) = choice.plugin, long_job(books, 8, 300_000, 130, 5000)
     starts = [(text, start) for start in range(0, 100_000, 25_000) for text in texts]
     references = [
         (text[start : start + 90_000], text[start + 90_000 : start + 200_000]) for text, start in starts

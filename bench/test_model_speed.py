@@ -32,7 +32,7 @@ def test_zlib_keeps_up_with_state_copying(short, benchmark, timed, report):
 
 
 def test_ngrams_scoring_beats_the_whole_zstd_script(short, short_folder, benchmark, timed, report):
-    script = [sys.executable, Path(__file__).with_name("zstd_script.py"), short_folder]
+    script = [sys.executable, Path(__file__).with_name("zstd_script.py"), short_folder, short_folder]
     theirs = min(timed(subprocess.run, script, check=True, capture_output=True)[1] for _ in range(3))
     references, probes = whole_job(short)
     with Engine(cache=False) as engine:

@@ -34,12 +34,12 @@ class Inputs:
         self._cache, self._code = cache, code
         self._opened: dict[str, str] = {}
         self._written: set[str] = set()
-        self._lists = [json.loads(stored) for stored in cache.get_all(key_of("inputs", code))]
-        for _, opened, written in self._lists:
+        lists = [json.loads(stored) for stored in cache.get_all(key_of("inputs", code))]
+        for _, opened, written in lists:
             self._opened |= {path: stamp(Path(path)) for path in opened}
             self._written.update(written)
-        if not self._lists:
-            self._store([], [])
+        # What was stored for a plugin before a file was known of must not be found if the lists are evicted.
+        self._epoch = "" if is_built_in(compressor) else lists[0][0] if lists else self._store([], [])
         home = file_of(type(compressor))
         self._folders = [home.parent] if home else []
         if isinstance(compressor, Program):
@@ -57,8 +57,10 @@ class Inputs:
         """The code's key, with the present state of the files."""
         named = (file for path in self._named for file in _files_in(path) if str(file) not in self._written)
         stamps = {str(file): _quick_stamp(file) for file in named} | self._opened
-        # What was stored before a file was known of must not be found again, even if its list is evicted.
-        return key_of(self._code, self._lists[0][0], json.dumps(sorted(stamps.items())))
+        # Relative, so that a saved model's key holds wherever compbench is installed.
+        home = str(self._folders[0]) if self._folders else ""
+        files = sorted((path.removeprefix(home), mark) for path, mark in stamps.items())
+        return key_of(self._code, self._epoch, json.dumps(files))
 
     def add(self, files: Files, remote: bool) -> None:
         """Take in a worker's report."""
@@ -82,9 +84,10 @@ class Inputs:
             self._store(opened, written)
             self._named = self._find_named()
 
-    def _store(self, opened: list[str], written: list[str]) -> None:
-        self._lists.append([secrets.token_hex(8), opened, written])
-        self._cache.put(key_of("inputs", self._code), json.dumps(self._lists[-1]).encode())
+    def _store(self, opened: list[str], written: list[str]) -> str:
+        name = secrets.token_hex(8)
+        self._cache.put(key_of("inputs", self._code), json.dumps([name, opened, written]).encode())
+        return name
 
     def _find_named(self) -> list[Path]:
         """The files and folders that the options or the command name, and those that their scripts do."""

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from numbers import Real
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from compbench.errors import MethodFailed, Unavailable
+from compbench.errors import MethodFailed
 from compbench.plugin.options import Configurable, MiB
 from compbench.plugin.state import State, noting, restore, state_of
 
@@ -61,8 +61,6 @@ class Compressor(Configurable):
 
     #: The groups that select it, besides `all`.
     groups: ClassVar[tuple[str, ...]] = ()
-    #: The packages that it needs. Their versions are recorded; a missing one makes it unavailable.
-    requires: ClassVar[tuple[str, ...]] = ()
     #: Take str, one character a symbol, in place of bytes.
     wants_text: ClassVar[bool] = False
     #: False if its process must never fork, as with threads or a GPU.
@@ -167,15 +165,6 @@ class Compressor(Configurable):
     def memory_needed(self, length: int) -> int:
         """Roughly the bytes that a worker needs for an input of this length."""
         return 64 * MiB + 16 * length
-
-    def version(self) -> str:
-        """The implementation behind the sizes. Raises `Unavailable` if it is missing."""
-        from importlib import metadata
-
-        try:
-            return ", ".join(f"{package} {metadata.version(package)}" for package in self.requires)
-        except metadata.PackageNotFoundError as error:
-            raise Unavailable(f"needs {error.name}: pip install {error.name}") from None
 
     def fingerprint(self) -> str:
         """Whatever decides its sizes besides its source, options and version, such as a hash of weights."""

@@ -108,6 +108,8 @@ def test_built_in_compressors_keep_their_keys():
         engine.try_out(chosen)
     with Engine(1) as engine:
         assert list(map(engine.key, chosen)) == before
+    with Engine(1, cache=False) as engine:
+        assert engine.key(chosen[0]) == before[0]
 
 
 def scaled_plugin():
