@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from compbench.api.settings.run import RunSettings
+from compbench.corpus.demo import DEMO, demo_corpus
 from compbench.corpus.notes import some
 from compbench.errors import CompbenchError
 from compbench.evaluation.contenders import Contender
@@ -32,6 +33,11 @@ def settings_from(earlier: RunResult, asked: RunSettings) -> RunSettings:
     if "test" in asked.given:
         names.discard("protocol")
     saved = {name: value for name, value in earlier.settings.items() if name in names}
+    if "corpus" in saved and saved["corpus"] is None and earlier.corpus["name"] == DEMO:
+        # The demo's size has changed between versions.
+        saved["corpus"] = demo_corpus(
+            authors := earlier.corpus["authors"], earlier.corpus["documents"] // authors
+        )
     return replace(asked, **saved, no_cache=True, time_limit=asked.time_limit or "none")
 
 

@@ -25,7 +25,7 @@ from compbench.flags import flag_of
 from compbench.methods.attributors.measures import check_measure
 from compbench.methods.context import current
 from compbench.plugin.options import parse_count
-from compbench.plugin.specs import look_up, split_names
+from compbench.plugin.specs import look_up, parse_specs, split_names
 from compbench.reports.wording import counted, flags
 from compbench.units import check_units
 
@@ -77,7 +77,7 @@ def checked(asked: RunSettings) -> RunSettings:
     return replace(
         asked,
         units=list(map(check_units, split_names(asked.units or ()))),
-        measures=list(map(check_measure, split_names(asked.measures or ()))),
+        measures=split_names(check_measure(str(spec)) for spec in parse_specs(asked.measures or ())),
         probe_size=_saved(_sizes(asked.probe_size, "probe_size")),
         reference_size=_saved(_sizes(asked.reference_size, "reference_size")),
     )
@@ -129,7 +129,13 @@ def draw(asked: RunSettings, note: Callable[..., None]) -> RunDesign:
     ]
     design = {name: getattr(settings, name) for name in (*shown, "reference_size", "measures")}
     note(f"Design: {' '.join(flags(design))}")
-    return RunDesign(settings, corpus.summary | ({"test": test.summary} if test else {}), designs)
+    return RunDesign(
+        settings,
+        corpus.summary
+        | {"label": "author" if corpus.label_name == "author" else "class"}
+        | ({"test": test.summary} if test else {}),
+        designs,
+    )
 
 
 def _fitted(asked: RunSettings, corpus: PreparedCorpus, has_test: bool) -> RunSettings:

@@ -18,7 +18,7 @@ from compbench.errors import CompbenchError, Unavailable
 from compbench.evaluation.contenders import Contender
 from compbench.evaluation.rows import Design, Probe, Row, Status
 from compbench.methods.attributors.fitting import trial_scores
-from compbench.methods.attributors.measures import Measures
+from compbench.methods.attributors.measures import NEAREST, Measures
 from compbench.methods.context import current
 from compbench.methods.fits import fit_key, own_source
 from compbench.plugin import Attributor, Compressor, Data
@@ -143,7 +143,7 @@ class Scoring:
         trials = self.trials
         lengths = trials.reference_lengths()
         uses = np.bincount(trials.reference_of.ravel(), minlength=len(lengths))
-        if measure in ("ncd", "cbc"):
+        if measure.startswith(NEAREST):
             lengths = np.array(
                 [span.length for span in {span for spans in trials.references for span in spans}]
             )

@@ -16,6 +16,7 @@ from compbench.reports.wording import (
     listed,
     method_name,
     p_text,
+    plural,
 )
 from compbench.results.run import RunResult
 from compbench.results.run_files import rank_records
@@ -37,8 +38,10 @@ def page_of(run: RunResult) -> Page:
             of_lead("Time and compression", *run_charts.trade_offs(run, lead)),
             Section("Learning curves", list(run_charts.learning_curves(run, scored))),
             of_lead("Confusions", *run_charts.confusion(run, lead)),
-            of_lead("Authors", run_tables.author_table(run, _across_units(scored, lead))),
-            of_lead("Hardest texts", *run_tables.hardest_table(lead)),
+            of_lead(
+                plural(run.label).capitalize(), run_tables.author_table(run, _across_units(scored, lead))
+            ),
+            of_lead("Hardest texts", *run_tables.hardest_table(run, lead)),
             Section("Further figures", [run_tables.further_table(run, table) for table in scored]),
         ]
     sections += [
@@ -82,7 +85,8 @@ def answer(run: RunResult, tables: Sequence[RankTable]) -> str:
     equals = sum(other.accuracy.value == accuracy.value for _, other in others)
     place = f", the {'joint ' if equals else ''}best of {len(table.scored)} methods" if others else ""
     first = (
-        f"{name} named the right author for {summary.counts[0]:,} of {counted(summary.n, 'probe')}{where} "
+        f"{name} named the right {run.label} for {summary.counts[0]:,} of "
+        f"{counted(summary.n, 'probe')}{where} "
         f"({accuracy.value:.1%}; 95% interval {accuracy.low:.0%} to {accuracy.high:.0%}){place}."
     )
     chance = f"guessing would get {summary.chance:.1%}"

@@ -9,7 +9,7 @@ from compbench.evaluation.tables import RankTable, Summary
 from compbench.reports.charts import Axis, Bars, Heatmap, Intervals, Plot, Series
 from compbench.reports.page import Block, Table, number
 from compbench.reports.shapes import SERIES
-from compbench.reports.wording import RANK_NAMES, method_name
+from compbench.reports.wording import RANK_NAMES, counted, method_name
 from compbench.results.run import RunResult
 
 _ACCURACY = Axis("Accuracy", percent=True)
@@ -31,7 +31,7 @@ def accuracies(run: RunResult, table: RankTable) -> Intervals:
         guides.append(("baseline", table.baseline.summary.accuracy.value))
     return Intervals(
         "Accuracy, with 95% intervals",
-        Axis("Probes given to the right author", 0, 1, percent=True),
+        Axis(f"Probes given to the right {run.label}", 0, 1, percent=True),
         _names(run, table),
         [estimate.value for estimate in estimates],
         [estimate.low for estimate in estimates],
@@ -49,7 +49,7 @@ def rank_shares(run: RunResult, table: RankTable) -> Bars:
         for rank, name in enumerate(RANK_NAMES[: len(table.scored[0][1].candidates)])
     ]
     axis = Axis("Share of the probes", 0, 1, percent=True)
-    return Bars("Where the true author ranks", axis, _names(run, table), parts)
+    return Bars(f"Where the true {run.label} ranks", axis, _names(run, table), parts)
 
 
 def trade_offs(run: RunResult, table: RankTable) -> Iterator[Block]:
@@ -108,17 +108,17 @@ def confusion(run: RunResult, table: RankTable) -> Iterator[Block]:
     names, title = summary.candidates, f"Whom {method_name(run, entry.row)} named"
     if len(names) > _MATRIX:
         involved = dict.fromkeys([*(name for _, *pair in mistakes for name in pair), *names])
-        title += f": the {_MATRIX} most confused of {len(names):,} authors"
+        title += f": the {_MATRIX} most confused of {counted(len(names), run.label)}"
         names = sorted(list(involved)[:_MATRIX])
     rows = [name for name in names if probes[name]]
     if rows:
         shares = [[pairs[row, column] / probes[row] for column in names] for row in rows]
-        scale = Axis("Share of the author's probes", 0, 1, percent=True)
-        yield Heatmap(title, rows, names, shares, scale, "True author", "Closest candidate")
+        scale = Axis(f"Share of the {run.label}'s probes", 0, 1, percent=True)
+        yield Heatmap(title, rows, names, shares, scale, f"True {run.label}", "Closest candidate")
     if mistakes:
         yield Table(
             "The commonest confusions",
-            ["True author", "Taken for", "Probes", "Share of the author's"],
+            [f"True {run.label}", "Taken for", "Probes", f"Share of the {run.label}'s"],
             [[true, named, -n, number(-n / probes[true], ".0%")] for n, true, named in mistakes[:_COMMONEST]],
         )
 

@@ -45,7 +45,7 @@ def further_table(run: RunResult, table: RankTable) -> Table:
         }
         for entry, summary in table.scored
     ]
-    note = "Top k: the true author is among the k closest candidates. MRR: the mean of 1 / (rank + 1)."
+    note = f"Top k: the true {run.label} is among the k closest candidates. MRR: the mean of 1 / (rank + 1)."
     return _table(f"Further figures: {condition_name(table.condition)}", lines, [note])
 
 
@@ -63,7 +63,7 @@ def author_table(run: RunResult, tables: Sequence[RankTable]) -> Table:
     (first_name, first), *_ = columns.items()
     lines: list[dict[str, Cell]] = [
         {
-            "Author": author,
+            run.label.capitalize(): author,
             "Texts": line.texts,
             "Size": _spread(line.least_size, line.mean_size, line.greatest_size, ",.0f"),
             "Probes": line.n,
@@ -76,14 +76,14 @@ def author_table(run: RunResult, tables: Sequence[RankTable]) -> Table:
         f"Sizes, in symbols of {lead.condition.units}, and ranks read least (mean) greatest, and sort by the "
         f"mean. Accuracy is for {first_name}. authors.csv has every method."
     )
-    return _table("Texts and ranks by author", lines, [note])
+    return _table(f"Texts and ranks by {run.label}", lines, [note])
 
 
-def hardest_table(table: RankTable) -> Iterator[Table]:
+def hardest_table(run: RunResult, table: RankTable) -> Iterator[Table]:
     lines: list[dict[str, Cell]] = [
         {
             "Document": text.document,
-            "Author": text.author,
+            run.label.capitalize(): text.author,
             "Accuracy": number(text.accuracy, ".0%"),
             "M": number(text.mean_rank),
             "Most often taken for": text.taken_for,
@@ -92,7 +92,7 @@ def hardest_table(table: RankTable) -> Iterator[Table]:
     ]
     if lines:
         note = "Over all its probes and all methods. A document that every method misses may be mislabelled."
-        yield _table("The documents whose author ranks worst", lines, [note])
+        yield _table(f"The documents whose {run.label} ranks worst", lines, [note])
 
 
 def _rank_line(run: RunResult, table: RankTable, entry: Entry, summary: Summary) -> dict[str, Cell]:

@@ -44,7 +44,11 @@ def flags(settings: Mapping[str, Any]) -> list[str]:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    return f"{number:,} {noun if number == 1 else plural(noun)}"
+
+
+def plural(noun: str) -> str:
+    return noun + ("es" if noun.endswith("s") else "s")
 
 
 def listed(names: Iterable[str]) -> str:
@@ -98,7 +102,7 @@ def table_title(run: RunResult, table: RankTable) -> str:
 def table_notes(run: RunResult, table: RankTable) -> list[str]:
     """What stands under a rank table in every format."""
     rows = [entry.row for entry in table.entries]
-    notes = list(_legend(table)) if table.scored else []
+    notes = list(_legend(run, table)) if table.scored else []
     if stand_ins := dict.fromkeys(_stand_in(row) for row in rows if row.stand_in):
         notes.append(f"* A stand-in for a program that cannot be had: {', '.join(stand_ins)}.")
     absent = (
@@ -131,10 +135,10 @@ def length_sentence(table: RankTable) -> str:
     )
 
 
-def _legend(table: RankTable) -> Iterator[str]:
+def _legend(run: RunResult, table: RankTable) -> Iterator[str]:
     summary = table.scored[0][1]
-    clusters = counted(summary.clusters.count, summary.clusters.kind)
-    yield "0 to 5+: probes by the true author's rank, where 0 is right. M: the mean rank."
+    clusters = counted(summary.clusters.count, summary.clusters.kind.replace("author", run.label))
+    yield f"0 to 5+: probes by the true {run.label}'s rank, where 0 is right. M: the mean rank."
     yield f"Accuracy by chance is {summary.chance:.1%}. The 95% intervals resample {clusters}."
     if table.plain:
         yield f"Plain: the accuracy of C(A|B) as it is. {length_sentence(table)}".strip()

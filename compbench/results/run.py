@@ -41,6 +41,11 @@ class RunResult(Result):
         return any_failed(self.rows)
 
     @property
+    def label(self) -> str:
+        """What a candidate is: an `author`, or a `class` where the corpus's table says so."""
+        return "class" if self.corpus.get("label") == "class" else "author"
+
+    @property
     def rank_tables(self) -> list[RankTable]:
         return tabulate(self.rows, self.baseline, self.leading)
 

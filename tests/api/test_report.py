@@ -85,6 +85,11 @@ def test_bad_input_is_named(source, options, message):
         compbench.report(source, **options)
 
 
+def test_a_figure_format_says_when_there_is_no_figure(corpus_folder):
+    with pytest.raises(CompbenchError, match="no figure"):
+        compbench.report(compbench.inspect(corpus_folder), format="png")
+
+
 def test_the_command_prints_the_table_without_the_heavy_libraries():
     saved()
     command = [sys.executable, "-X", "importtime", "-m", "compbench", "report", "out", "--format", "html,md"]

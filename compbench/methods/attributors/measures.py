@@ -11,20 +11,24 @@ from numpy.typing import ArrayLike, NDArray
 
 from compbench.data.spans import Reference, Span, spread, usual_length
 from compbench.data.trials import ReferenceGroup, Trials
-from compbench.errors import Unavailable
+from compbench.errors import CompbenchError, Unavailable
 from compbench.methods.context import current
 from compbench.methods.window import window_of
 from compbench.plugin import Compressor, Data
-from compbench.plugin.specs import look_up
+from compbench.plugin.options import parse_count
+from compbench.plugin.specs import look_up, parse_specs
 from compbench.stats.normalisation import BiasNorm, Scores, fit_bias
 
 MEASURES = ("conditional", "calibrated", "chunked", "ncd", "cbc")
+#: Those that compare a probe with each known document by itself.
+NEAREST = ("ncd", "cbc")
 
 #: `calibrated` cuts about this many pieces from the known texts, and at least one an author.
 CALIBRATION_PIECES = 200
 LONGEST_PIECE = 10_000
 # A chunk leaves some of the window to the probe.
 _CHUNK_SHARE = 7 / 8
+_TIE_BREAK = 1e-3
 
 
 class Costs(Protocol):
@@ -42,8 +46,17 @@ class Costs(Protocol):
     def sizes(self, compressor: Compressor, texts: Sequence[Data]) -> Scores: ...
 
 
-def check_measure(name: str) -> str:
-    return look_up(name, {known: known for known in MEASURES}, "measure")
+def check_measure(spec: str) -> str:
+    """A measure's name, with its `k` if that is not 1."""
+    if len(specs := parse_specs(spec)) != 1:
+        raise CompbenchError(f"Name one measure here; {spec!r} names {len(specs)}.")
+    name, options = specs[0].name, specs[0].options
+    look_up(name, dict.fromkeys(MEASURES), "measure")
+    if options and (name not in NEAREST or options.keys() != {"k"} or parse_count(options["k"]) < 1):
+        raise CompbenchError(
+            f"Cannot use the measure {spec!r}: only ncd and cbc take an option, k=1 or more."
+        )
+    return f"{name}:k={k}" if (k := parse_count(options.get("k", "1"))) > 1 else name
 
 
 def sizes(engine: Costs, compressor: Compressor, texts: Sequence[Data]) -> Scores:
@@ -74,14 +87,15 @@ class Measures:
         return window_of(self.compressor, int(self.trials.reference_lengths().max() / _CHUNK_SHARE))
 
     def scores(self, measure: str) -> Scores:
+        name, _, k = measure.partition(":k=")
         methods: dict[str, Callable[[], Scores]] = {
             "conditional": lambda: self._conditional,
             "calibrated": self._calibrated,
             "chunked": self._chunked,
-            "ncd": lambda: self._nearest(ncd),
-            "cbc": lambda: self._nearest(cbc),
+            "ncd": lambda: self._nearest(ncd, int(k or 1)),
+            "cbc": lambda: self._nearest(cbc, int(k or 1)),
         }
-        scores = methods[measure]()
+        scores = methods[name]()
         # A candidate with nothing left but the probe's duplicates cannot be its closest.
         empty = np.array([not reference for reference in self.trials.references])
         return np.where(empty[self.trials.reference_of], np.inf, scores) if empty.any() else scores
@@ -180,9 +194,18 @@ class Measures:
         parts = _Parts(self.trials, [_chunks(reference, size) for reference in self.trials.references])
         return parts.reduce(self._part_costs(parts), np.mean)
 
-    def _nearest(self, distance: Callable[[Scores, Scores, Scores], Scores]) -> Scores:
+    def _nearest(self, distance: Callable[[Scores, Scores, Scores], Scores], k: int) -> Scores:
+        """The least distance or, for several neighbours, the votes that a candidate did not get."""
         parts, known, probes, joint = self._document_sizes
-        return parts.reduce(distance(known, probes, joint), np.min)
+        distances = np.where(parts.wanted, distance(known, probes, joint), np.inf)
+        nearest = parts.reduce(distances, np.min)
+        if k == 1:
+            return nearest
+        last = np.sort(distances, axis=0)[min(k, len(distances)) - 1]
+        inside, tied = distances < last, (distances == last) & parts.wanted
+        # Documents that tie for the last place share its votes, and the nearest document breaks a tied vote.
+        votes = inside + tied * (k - inside.sum(axis=0)) / np.maximum(tied.sum(axis=0), 1)
+        return np.where(np.isfinite(nearest), k - parts.reduce(votes, np.sum), k) + nearest * _TIE_BREAK
 
     @cached_property
     def _document_sizes(self) -> tuple["_Parts", Scores, Scores, Scores]:
