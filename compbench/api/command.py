@@ -15,9 +15,10 @@ import compbench
 from compbench.api.settings import MethodSettings, Settings
 from compbench.casework.saved_model import SavedModel
 from compbench.corpus import Reading
+from compbench.corpus.public import WORK, is_public
 from compbench.engine import Engine
 from compbench.errors import CompbenchError
-from compbench.flags import ReadingOptions, flag_of
+from compbench.flags import Flag, ReadingOptions, flag_of
 from compbench.methods.context import Context
 from compbench.plugin.options import parse_count
 from compbench.plugin.registry import Registry
@@ -51,7 +52,7 @@ def command(
             if len(arguments) > len(places) and flags[places[-1]].repeats:
                 arguments = (*arguments[: len(places) - 1], list(arguments[len(places) - 1 :]))
             given = signature.bind(*arguments, **keywords).arguments
-            settings = kind(**given)  # type: ignore[call-arg]
+            settings = kind(**_implied(given, flags) | given)  # type: ignore[call-arg]
             object.__setattr__(settings, "given", frozenset(given))
             return function(settings)
 
@@ -66,6 +67,12 @@ def command(
         return call
 
     return decorate
+
+
+def _implied(given: dict[str, Any], flags: dict[str, Flag]) -> dict[str, Any]:
+    """A public corpus knows which of its texts are volumes of one work, and those stay on one side."""
+    learned_from = given.get("corpus", given.get("background") if "verifier" in flags else given.get("known"))
+    return {"group_by": WORK} if "group_by" in flags and is_public(learned_from) else {}
 
 
 def reading_of(settings: Settings, units: str = "raw") -> Reading:

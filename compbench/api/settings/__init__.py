@@ -20,8 +20,9 @@ Names = str | Sequence[str] | None
 Size = int | str | None
 Sizes = Size | Iterable[int | str]
 
-CORPUS = Flag("A folder, an archive or a table.", "CORPUS")
-DEMO = Flag("A folder, an archive or a table. [default: a demo corpus]", "[CORPUS]")
+PUBLIC = "public:"
+CORPUS = Flag("A folder, an archive, a table or public:NAME.", "CORPUS")
+DEMO = Flag("A folder, an archive, a table or public:NAME. [default: a demo corpus]", "[CORPUS]")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -105,6 +106,8 @@ def _plain(value: Any, flag: Flag) -> Any:
     if flag.repeats and isinstance(value, list | tuple):
         return [_plain(item, flag) for item in value]
     if flag.is_path:
+        if isinstance(value, str | os.PathLike) and os.fspath(value).startswith(PUBLIC):
+            return os.fspath(value)
         named = isinstance(value, str | os.PathLike) and os.path.exists(path := os.path.expanduser(value))  # noqa: PTH110, PTH111
         return str(Path(path).absolute()) if named else None
     if value is None or isinstance(value, str | int | float):
