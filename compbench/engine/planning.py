@@ -20,9 +20,13 @@ _TASKS_PER_WORKER = 16
 _WORTH_REREADING = 30
 # A model that outgrows the processor's cache slows down: about twofold for each tenfold in length.
 _FITS_IN_CACHE, _SLOWING = 50_000, 0.3
+# A batch is split by its probes once they are this many times its references, and holds so many symbols.
+_OUTWEIGHING, _MOST_PROBED_AT_ONCE = 8, 40_000_000
 # The short trial is on invented text, so long work is also timed on a share of itself.
 _REHEARSED_SHARE, _MOST_REHEARSING = 0.08, 4
 _SHORT_REHEARSAL_SECONDS, _LONGEST_REHEARSAL_SECONDS = 0.25, 5.0
+# A model that is too quick to cache gains from a large batch, so a share of one says little.
+_QUICK_BATCH_SECONDS = 10.0
 
 
 @dataclass
@@ -58,7 +62,7 @@ def plan(
     total = sum(item.reading - item.shared + item.probing for item in priced)
     if offers(compressor, "batch") and not compressor.cache_costs:
         # Nothing is saved on the way, and a batch gains from being large.
-        return _pack(priced, total / workers * 1.001, math.inf)
+        return _by_probes(priced, lengths, workers) or _pack(priced, total / workers * 1.001, math.inf)
     grain = min(_LONGEST_SECONDS, max(_SHORTEST_SECONDS, total / workers / _TASKS_PER_WORKER))
     tasks = _pack(priced, grain, math.inf)
     if workers == 1 or _makespan(tasks, workers) < 1.03 * total / workers:
@@ -74,6 +78,8 @@ def rehearsal(
     """A small, typical share of the jobs for each worker, to be timed. Empty if that would not pay."""
     priced = sorted(_estimate(compressor, pace, lengths, jobs), key=lambda item: item.reading + item.probing)
     ends = np.cumsum([item.reading + item.probing for item in priced])
+    if not compressor.cache_costs and ends[-1] < _QUICK_BATCH_SECONDS:
+        return []
     workers = min(workers, _MOST_REHEARSING)
     tasks = []
     for index in np.searchsorted(ends, (np.arange(workers) + 0.5) / workers * ends[-1]):
@@ -151,6 +157,29 @@ def _pack(priced: Sequence[_Priced], grain: float, ceiling: float) -> list[Task]
             share = probes[len(probes) * part // parts : len(probes) * (part + 1) // parts]
             task.jobs.append(item.job._replace(probes=share))
     return sorted((task for task in tasks if task.jobs), key=lambda task: -task.seconds)
+
+
+def _by_probes(priced: Sequence[_Priced], lengths: NDArray[np.int64], workers: int) -> list[Task]:
+    """A share of the probes for each task, if they outweigh the references enough to read those twice."""
+    probed = np.zeros(len(lengths), bool)
+    probed[np.concatenate([item.job.probes for item in priced])] = True
+    ends = np.cumsum(lengths * probed)
+    documents = list(set().union(*(item.job.reference for item in priced)))
+    if ends[-1] <= _OUTWEIGHING * lengths[documents].sum():
+        return []
+    parts = workers * math.ceil(ends[-1] / workers / _MOST_PROBED_AT_ONCE)
+    edges, tasks = (
+        np.searchsorted(ends, np.arange(1, parts) / parts * ends[-1]),
+        [Task() for _ in range(parts)],
+    )
+    for item in priced:
+        probes = np.asarray(item.job.probes)
+        for task, share in zip(tasks, np.split(probes, np.searchsorted(probes, edges)), strict=True):
+            if len(share):
+                task.jobs.append(item.job._replace(probes=share))
+                task.seconds += item.reading + item.probing * len(share) / len(probes)
+                task.longest_step = max(task.longest_step, item.longest_step)
+    return [task for task in tasks if task.jobs]
 
 
 def _makespan(tasks: Sequence[Task], workers: int) -> float:

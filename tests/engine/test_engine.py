@@ -219,6 +219,17 @@ def test_few_or_uneven_references_are_shared_evenly_between_workers(references):
     assert len(pairs) == len(set(pairs)) == len(references) * len(probes)
 
 
+def test_a_batch_of_far_more_probes_than_references_is_split_by_its_probes(engine):
+    ngram, references = compressor("ngram"), [(text[:300],) for text in DOCUMENTS]
+    probes = [invented_text(900, seed).encode() for seed in range(20)]
+    lengths, numbers = np.array([900] * 20 + [300] * 4), np.arange(20)
+    tasks = plan(ngram, Pace(0, 1e-7, None), lengths, [Job((at,), numbers) for at in range(20, 24)], 2)
+    assert [len(task.jobs) for task in tasks] == [4, 4]
+    assert np.concatenate([task.jobs[0].probes for task in tasks]).tolist() == list(range(20))
+    expected = [[ngram.cost(reference, probe) for (reference,) in references] for probe in probes]
+    assert engine.matrix(ngram, references, probes) == pytest.approx(np.array(expected))
+
+
 def test_workers_stay_lean_once_scikit_learn_is_loaded():
     import sklearn.svm  # noqa: F401
 
