@@ -80,7 +80,7 @@ def test_an_estimate_is_near_the_real_time(engine, books, choice, benchmark, tim
 
 def test_books_with_long_probes(race, books, report):
     job = long_job(books, cpu_count(), 1_200_000, 30, 100_000)
-    ratios, seconds = race(*job)
+    ratios, seconds = race(*job, plain_on_every=6)
     over_floor = {name: seconds[name] / peers.floor_seconds(name, *job) for name in LIBRARY}
     report("over the floor", {name: round(float(ratio), 2) for name, ratio in over_floor.items()})
     report("over the floor, geometric mean", geometric_mean(over_floor.values()))
@@ -89,12 +89,12 @@ def test_books_with_long_probes(race, books, report):
 
 
 def test_books_with_short_probes(race, books):
-    ratios, _ = race(*long_job(books, cpu_count(), 1_200_000, 30, 10_000))
+    ratios, _ = race(*long_job(books, cpu_count(), 1_200_000, 30, 10_000), plain_on_every=6)
     assert geometric_mean(ratios.values()) >= 8
 
 
 def test_short_references(race, books):
-    ratios, _ = race(*long_job(books, 2 * cpu_count(), 150_000, 30, 3000), tries=3)
+    ratios, _ = race(*long_job(books, 2 * cpu_count(), 150_000, 30, 3000), plain_on_every=3, tries=2)
     assert min(ratios.values()) >= 1
 
 

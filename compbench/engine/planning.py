@@ -1,6 +1,7 @@
 """Cuts jobs into tasks that keep every worker busy and seldom read a reference twice."""
 
 import heapq
+import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -173,9 +174,10 @@ def _by_probes(priced: Sequence[_Priced], lengths: NDArray[np.int64], workers: i
         [Task() for _ in range(parts)],
     )
     for item in priced:
-        probes = np.asarray(item.job.probes)
-        for task, share in zip(tasks, np.split(probes, np.searchsorted(probes, edges)), strict=True):
-            if len(share):
+        probes = item.job.probes
+        cuts = itertools.pairwise([0, *np.searchsorted(probes, edges), len(probes)])
+        for task, (start, end) in zip(tasks, cuts, strict=True):
+            if len(share := probes[start:end]):
                 task.jobs.append(item.job._replace(probes=share))
                 task.seconds += item.reading + item.probing * len(share) / len(probes)
                 task.longest_step = max(task.longest_step, item.longest_step)
