@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from compbench.casework.attribution_model import AttributionModel
 from compbench.casework.confidence import NONE_OF_THESE, UNDECIDED
-from compbench.casework.domain import out_of_domain
 from compbench.casework.evidence import Evidence, Window, gather_evidence, moving_window
 from compbench.corpus import Document
 from compbench.corpus.notes import some
@@ -59,10 +58,7 @@ def answers(whole: AttributionModel, corpus: PreparedCorpus, window: int | None)
     """In the order of the texts. Those with the same length and copies need one fit, and share it."""
     documents, symbols = corpus.documents, corpus.symbols
     questioned, answered = range(corpus.known, len(documents)), dict[int, Answer]()
-    texts = [document.text for document in documents]
-    outside = {
-        questioned[at] for at in out_of_domain(texts[: corpus.known], [texts[index] for index in questioned])
-    }
+    domain = whole.domain()
     alike: dict[frozenset[int], dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
     for index in questioned:
         length = min(USUAL_LENGTHS[-1], usual_length(len(symbols[index])))
@@ -84,7 +80,7 @@ def answers(whole: AttributionModel, corpus: PreparedCorpus, window: int | None)
                 if len(symbols[index]) < SHORTEST:
                     found.verdict = UNDECIDED
                     found.notes.append(f"With {len(symbols[index])} symbols, it is too short for a verdict.")
-                elif index in outside:
+                elif domain.excludes(documents[index].text):
                     found.verdict = NONE_OF_THESE
                     found.notes.append("It is unlike every known text: another language or kind of file?")
                 if excluded:

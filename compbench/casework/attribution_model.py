@@ -6,6 +6,7 @@ from collections.abc import Sequence, Set
 import numpy as np
 
 from compbench.casework.confidence import Confidence
+from compbench.casework.domain import Domain
 from compbench.corpus import Document
 from compbench.corpus.duplicates import DuplicateIndex
 from compbench.data.preparation import Preparation
@@ -62,6 +63,10 @@ class AttributionModel:
             )
         return self._confidence[length]
 
+    def domain(self) -> Domain:
+        texts = [document.text for document in self.corpus.documents]
+        return current().fits.obtain(self._key("domain"), lambda: Domain(texts))
+
     def fit_all(self) -> None:
         """For every length at once, which shares work."""
         self._fitted = dict(zip(USUAL_LENGTHS, self._fit(USUAL_LENGTHS), strict=True))
@@ -69,6 +74,7 @@ class AttributionModel:
     def keep(self) -> None:
         """Put all that has been fitted, and all that it takes to answer at those lengths, into the store."""
         self._index(self.corpus.documents)
+        self.domain()
         for length, fitted in self._fitted.items():
             current().fits.keep(self._key("fit", length), fitted, self._given)
             if key := self._key("confidence", length):
