@@ -37,7 +37,10 @@ class ReadingOptions:
     include: Annotated[Sequence[str], Flag("Read only the files that match.", "GLOB", repeats=True)] = ()
     encoding: Annotated[str | None, Flag("The files' encoding. [default: detected]")] = None
     labels: Annotated[Location | None, Flag("A table that gives each file's author.", "TABLE")] = None
-    author_column: Annotated[str | None, Flag("A table's column of authors.")] = None
+    author_column: Annotated[
+        str | None,
+        Flag("A table's column of authors. For files: parts of their names (1, 1-2), metadata or layout."),
+    ] = None
     text_column: Annotated[str | None, Flag("A table's column of texts or paths.")] = None
     title_column: Annotated[str | None, Flag("A table's column of titles.")] = None
 

@@ -13,7 +13,7 @@ from compbench.corpus.labels import Label
 from compbench.corpus.limits import check_expansion, check_size
 from compbench.corpus.notes import Notes
 from compbench.corpus.reading import Reading
-from compbench.corpus.tables import Table
+from compbench.corpus.tables import SourceTable
 
 #: The file that a table's cell names, if there is one.
 Finder = Callable[[str], File | None]
@@ -39,7 +39,7 @@ def found_in(labelled_files: Sequence[tuple[File, Label]], reading: Reading, not
     return found
 
 
-def table_documents(table: Table, find: Finder, reading: Reading, notes: Notes) -> Iterable[Extract]:
+def table_documents(table: SourceTable, find: Finder, reading: Reading, notes: Notes) -> Iterable[Extract]:
     """A table's texts, or those of the files that it names."""
     if table.names_files or _holds_paths(table, find):
         labelled_files = []
@@ -66,7 +66,7 @@ def text_of_string(name: str, text: str, reading: Reading) -> str:
     return text.encode("utf-8", "surrogatepass").decode("latin-1") if reading.as_stored else tidy_text(text)
 
 
-def _holds_paths(table: Table, find: Finder) -> bool:
+def _holds_paths(table: SourceTable, find: Finder) -> bool:
     """The column as a whole decides, so that one text that reads like a path stays a text."""
     cells = [record.content.strip() for record in table.records if record.content.strip()]
     names = [_as_path(cell) for cell in cells if len(cell) < 1024 and "\n" not in cell]

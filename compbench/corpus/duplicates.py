@@ -71,10 +71,25 @@ class Duplicates:
             self._cliques[group] = self._clique(np.array(self._members[group]))
         return self._cliques[group] or frozenset(other for other, _ in self._neighbours(position))
 
-    def pairs_after(self, position: int, start: int) -> list[Duplicate]:
-        """A document's pairs with the documents from `start` on."""
+    def ties(self) -> list[frozenset[str]]:
+        """Marks for each document, such that two share a mark just if they are duplicates."""
+        # Documents with the very same duplicates are alike here, and the first of them stands for all.
+        firsts: dict[frozenset[int], int] = {}
+        first_of = [
+            firsts.setdefault(self.of(position), position) for position in range(len(self._documents))
+        ]
+        marks = {
+            first: frozenset(
+                f"{min(first, other)} {max(first, other)}" for other in {first_of[at] for at in own}
+            )
+            for own, first in firsts.items()
+        }
+        return [marks[first] for first in first_of]
+
+    def pairs_after(self, position: int) -> list[Duplicate]:
+        """A document's pairs with the documents after it."""
         found = self._neighbours(position)
-        return sorted(self._pair(position, other, overlap) for other, overlap in found if other >= start)
+        return sorted(self._pair(position, other, overlap) for other, overlap in found if other > position)
 
     def _join(self, index: ShingleIndex) -> Iterator[Duplicate]:
         for text in index.suspects():
@@ -149,14 +164,7 @@ def find_duplicates(documents: Sequence[Document]) -> list[Duplicate]:
     """Every pair of duplicates, by position, with `first` < `second`. n copies make n²/2 pairs."""
     found = Duplicates(documents)
     positions = sorted(position for group in found.groups for position in group)
-    return [pair for position in positions for pair in found.pairs_after(position, position + 1)]
-
-
-def duplicates_between(new: Sequence[Document], known: Sequence[Document]) -> list[Duplicate]:
-    """Pairs with `first` in `new` and `second` in `known`. A document is hashed once for all calls."""
-    found = Duplicates([*new, *known])
-    pairs = (pair for position in range(len(new)) for pair in found.pairs_after(position, len(new)))
-    return [pair._replace(second=pair.second - len(new)) for pair in pairs]
+    return [pair for position in positions for pair in found.pairs_after(position)]
 
 
 @dataclass(frozen=True)

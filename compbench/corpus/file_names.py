@@ -45,6 +45,8 @@ def labels_by_name(stems: Sequence[str], chosen: str | None, notes: Notes) -> li
         )
         return [Label(parts[place], origin="guess") if len(parts) > place else None for parts in names]
     full = _are_full_names(titled, notes)
+    if full:
+        names = _with_middle_names(names)
     return [
         Label(" ".join(parts[: _length(parts, full)]), origin="name") if len(parts) > 1 and parts[0] else None
         for parts in names
@@ -73,12 +75,13 @@ def _are_full_names(names: list[Parts], notes: Notes) -> bool:
     fit = [parts for parts in names if len(parts) > 2 and _may_be_a_name(parts[1], parts[0])]
     rests = defaultdict(list)
     for first, second, *rest in fit:
-        rests[first, second].append(_NUMBERING.sub("", " ".join(words_of(" ".join(rest)))).strip())
+        rests[first, second].append(_title(rest))
     firsts, seconds = (Counter(pair[place] for pair in rests) for place in (0, 1))
     given = any(2 * sum(map(_is_given_name, column)) > len(column) for column in (firsts, seconds))
-    # Several authors have a "Letter" or an "Essay". Few share a surname, unless all of them do.
-    shared = len(seconds) > 1 and 2 * sum(count for count in seconds.values() if count > 1) > len(rests)
-    if 3 * len(fit) < 2 * len(names) or not fit or shared or (len(seconds) == 1 and len(firsts) > 1):
+    # Several authors have both a "Letter" and an "Essay", where few Janes share their surnames with others.
+    telling = [second for first, second in rests if firsts[first] > 1] or [second for _, second in rests]
+    shared = 2 * sum(seconds[second] > 1 for second in telling) > len(telling)
+    if 3 * len(fit) < 2 * len(names) or not fit or shared:
         return False
     repeated = 2 * sum(len(own) for own in rests.values() if len(own) > 1) >= len(fit)
     several_works = 2 * sum(len(own) for own in rests.values() if len(set(own)) > 1) >= len(fit)
@@ -99,6 +102,24 @@ def _are_full_names(names: list[Parts], notes: Notes) -> bool:
             raise TwoReadings(doubt)
         notes.add(f"{doubt} They were read as by {split}.")
     return False
+
+
+def _with_middle_names(names: list[Parts]) -> list[Parts]:
+    """Mary_Elizabeth_Braddon is one name if each file of Mary_Elizabeth goes on so, before several titles."""
+    titles: dict[tuple[str, ...], dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+    for parts in names:
+        third = parts[2] if len(parts) > 3 and _may_be_a_name(parts[2], parts[0] or "A") else ""
+        titles[tuple(parts[:2])][third].add(_title(parts[3:]))
+    longer = {
+        start
+        for start, own in titles.items()
+        if "" not in own and 2 * sum(len(one) > 1 for one in own.values()) >= len(own)
+    }
+    return [[" ".join(parts[:2]), *parts[2:]] if tuple(parts[:2]) in longer else parts for parts in names]
+
+
+def _title(parts: Parts) -> str:
+    return _NUMBERING.sub("", " ".join(words_of(" ".join(parts)))).strip()
 
 
 def _may_be_a_name(second: str, first: str) -> bool:

@@ -18,7 +18,7 @@ from compbench.corpus.limits import DOCUMENT_BYTES, MIB, check_expansion, check_
 from compbench.corpus.notes import Notes
 from compbench.errors import CompbenchError
 
-__all__ = ["File", "Unreadable", "looks_like_path", "read_text", "tidy_name", "tidy_text"]
+__all__ = ["File", "Unreadable", "looks_like_path", "tidy_name", "tidy_text"]
 
 _PATH = re.compile(r"[!-~]*[/\\][!-~]*|(\S+ ){0,8}\S+\.[A-Za-z][A-Za-z0-9]{1,6}")
 _PACKED_NAME = re.compile(r"\.(gz|bz2|xz)$", re.IGNORECASE)
@@ -103,11 +103,6 @@ class File:
 def tidy_name(name: str) -> str:
     """macOS stores names in NFD, and a name on Linux may be no valid UTF-8."""
     return normalize("NFC", name.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace"))
-
-
-def read_text(path: str | os.PathLike[str], encoding: str | None = None) -> str:
-    """A file's decoded text, with any markup left in."""
-    return File.at(path).text(encoding)
 
 
 def looks_like_path(value: str) -> bool:

@@ -9,7 +9,7 @@ from unicodedata import normalize
 
 from compbench.corpus.files import File
 from compbench.corpus.spellings import author_key
-from compbench.corpus.tables import Record, Table
+from compbench.corpus.tables import Record, SourceTable
 from compbench.errors import CompbenchError
 
 __all__ = ["Label", "author_key", "labels_by_table"]
@@ -23,7 +23,7 @@ class Label:
     origin: Literal["given", "folder", "name", "guess"] = "given"
 
 
-def labels_by_table(files: Sequence[File], table: Table) -> tuple[dict[str, Label], list[Record]]:
+def labels_by_table(files: Sequence[File], table: SourceTable) -> tuple[dict[str, Label], list[Record]]:
     """The labels, and the rows that name no file. A row gives a path or its end, with or without suffix."""
     whole, endings = {}, defaultdict(list)
     for file in files:

@@ -1,19 +1,20 @@
 """What compbench itself wrote. It quotes the texts that it judged, so it must never be read as one."""
 
-import io
 import json
 import posixpath
-import zipfile
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
 from compbench.corpus.files import File, Unreadable
 from compbench.errors import CompbenchError
+from compbench.storage.folder import RECORD, REPORT
+from compbench.storage.model_file import MANIFEST
 
-#: In a result folder: its record, and a line for each file that compbench wrote there.
-RECORD, LEDGER = "run.json", ".compbench"
-MODEL = "compbench-model.json"
+#: In a result folder, a line for each file that compbench wrote there.
+LEDGER = ".compbench"
+#: Where a zip file has the name of its first member.
+_FIRST_NAME = 30
 _RUNS = "compbench-runs"
 #: A copy of a result folder may lack the ledger. At the top of a corpus, files of these kinds then go.
 _RESULT_SUFFIXES = frozenset({".csv", ".json", ".jsonl", ".nwk", ".svg", ".png", ".pdf", ".tex", ".md"})
@@ -22,7 +23,7 @@ _RESULT_SUFFIXES = frozenset({".csv", ".json", ".jsonl", ".nwk", ".svg", ".png",
 def without_results(root: Path, files: list[File]) -> list[File]:
     """A result folder goes whole, unless results were saved among the user's texts. Then these stay."""
     by_name = {file.name: file for file in files}
-    if MODEL in by_name:
+    if MANIFEST in by_name:
         raise CompbenchError(f"{root} is a saved compbench model, and texts are needed here.")
     folders = {posixpath.dirname(file.name) for file in files if file.basename == RECORD and _is_record(file)}
     kept = [file for file in files if file.basename != LEDGER]
@@ -46,10 +47,8 @@ def without_results(root: Path, files: list[File]) -> list[File]:
 
 
 def is_model(data: bytes) -> bool:
-    try:
-        return data.startswith(b"PK") and MODEL in zipfile.ZipFile(io.BytesIO(data)).namelist()
-    except (zipfile.BadZipFile, ValueError, NotImplementedError):
-        return False
+    """A zip file whose first member is the manifest."""
+    return data.startswith(b"PK") and data.startswith(MANIFEST.encode(), _FIRST_NAME)
 
 
 def _refuse() -> bytes:
@@ -67,7 +66,7 @@ def _is_record(file: File) -> bool:
 def _written(folder: str, files: dict[str, File]) -> list[str]:
     ledger = files.get(posixpath.join(folder, LEDGER))
     lines = ledger.read().decode("utf-8", "replace").splitlines() if ledger else []
-    names = [RECORD, "report.html", *(line.partition(" ")[2] for line in lines)]
+    names = [RECORD, REPORT, *(line.partition(" ")[2] for line in lines)]
     return [posixpath.join(folder, name) for name in names]
 
 

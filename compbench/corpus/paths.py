@@ -11,7 +11,7 @@ from typing import Any
 from compbench.corpus.authorship import LAYOUT, METADATA, with_authors
 from compbench.corpus.contents import Finder, found_in, on_disk, table_documents
 from compbench.corpus.document import Extract
-from compbench.corpus.file_names import TwoReadings
+from compbench.corpus.file_names import TwoReadings, has_parts
 from compbench.corpus.files import File, Unreadable
 from compbench.corpus.formats import extracts_of, is_document, refusal_of
 from compbench.corpus.grids import grid_of_frame, is_table
@@ -20,7 +20,7 @@ from compbench.corpus.layouts import halves_of, inside, is_container, labels_by_
 from compbench.corpus.notes import Notes, some
 from compbench.corpus.pan_layout import candidates_of, refuse_sets
 from compbench.corpus.reading import Reading
-from compbench.corpus.tables import NoHeader, Table, read_table, table_of
+from compbench.corpus.tables import NoHeader, SourceTable, read_table, table_of
 from compbench.corpus.tree import Tree, is_archive, is_tree, open_tree
 from compbench.errors import CompbenchError
 
@@ -29,6 +29,7 @@ _LICENCE = re.compile(r"LICEN[CS]E|COPYING")
 _NO_LABEL = Label("")
 #: More tables than this among the files are no candidates for their labels, but data of their own.
 _MOST_TABLES_BESIDE = 5
+_MOST_STRAYS = 5
 
 
 @dataclass(frozen=True)
@@ -113,15 +114,18 @@ class PathReader:
     def _of_folder(self, folder: _Folder, within_half: bool = False) -> Iterator[Extract]:
         files, tables = folder.files, [file for file in folder.tables if self.reading.includes(file.name)]
         wanted = within_half or self.half == "train"
-        # Tables are the corpus where there is next to nothing else.
-        contents = tables if len(tables) > len(files) + bool(files) else files
+        # Tables are the corpus where they outnumber the files, or these are a few strays.
+        strays = len(files) <= _MOST_STRAYS and not any(
+            "/" in file.name or has_parts(file.stem) for file in files
+        )
+        contents = (
+            tables if tables and (strays or len(tables) > len(files) + 1) and not halves_of(files) else files
+        )
         if table := self._labels_beside(folder):
             self.label_notes.add(f"Took the authors from {table.name}.")
             self._leave_out_tables(file for file in folder.tables if file.name != table.name)
             yield from self._listed(table, files) if wanted else ()
-        elif not within_half and (
-            halves := halves_of(contents) or halves_of(tables if len(files) < 3 else [])
-        ):
+        elif not within_half and (halves := halves_of(contents)):
             yield from self._of_halves(folder, halves)
         elif name := wrapper_of(contents):
             self.label_notes.add(f"Read the folder {name} as the corpus.")
@@ -193,7 +197,7 @@ class PathReader:
             )
         return found
 
-    def _of_table(self, table: Table, find: Finder) -> Iterable[Extract]:
+    def _of_table(self, table: SourceTable, find: Finder) -> Iterable[Extract]:
         self.label_names.add(table.label_name)
         return table_documents(table, find, self.reading, self.notes)
 
@@ -201,7 +205,10 @@ class PathReader:
         """Several tables are one corpus. One with no author column is by the author of its folder or name."""
         yield from self._strays(replace(folder, tables=[]))
         if len(tables) == 1:
-            yield from self._of_file(tables[0], folder.find)
+            try:
+                yield from self._of_file(tables[0], folder.find)
+            except (NoHeader, Unreadable) as fault:
+                self.notes.add(str(fault))
             return
         self.notes.add(f"Read {len(tables):,} tables as one: {some([file.name for file in tables], 3)}.")
         labels = None
@@ -224,10 +231,10 @@ class PathReader:
         for file in tables:
             self.notes.leave_out(file.name, "a table; give it as the corpus, or with --labels")
 
-    def _labels(self, file: File, notes: Notes | None = None) -> Table:
+    def _labels(self, file: File, notes: Notes | None = None) -> SourceTable:
         return read_table(file, self.reading, notes or self.notes, labelled=True, labels=True)
 
-    def _labels_beside(self, folder: _Folder) -> Table | None:
+    def _labels_beside(self, folder: _Folder) -> SourceTable | None:
         """A table among the files labels them, unless they have author folders, or names that it lacks."""
         if not folder.files or not 0 < len(folder.tables) <= _MOST_TABLES_BESIDE:
             return None
@@ -250,14 +257,14 @@ class PathReader:
                     return self._labels(file)
         return None
 
-    def _listed(self, table: Table, files: list[File]) -> list[Extract]:
+    def _listed(self, table: SourceTable, files: list[File]) -> list[Extract]:
         labels = self._labels_from(table, files)
         for file in files if self.labelled else ():
             if file.name not in labels:
                 self.notes.leave_out(file.name, "no author")
         return self.of_files([file for file in files if file.name in labels or not self.labelled], labels)
 
-    def _labels_from(self, table: Table, files: list[File]) -> dict[str, Label]:
+    def _labels_from(self, table: SourceTable, files: list[File]) -> dict[str, Label]:
         self.label_names.add(table.label_name)
         labels, unmatched = labels_by_table(files, table)
         if self.labelled and files and not labels:

@@ -1,26 +1,17 @@
 """The options of the reading layer."""
 
-import os
-from collections.abc import Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from unicodedata import normalize
 
 from compbench.errors import CompbenchError
+from compbench.flags import ReadingOptions
 
 
-@dataclass(frozen=True)
-class Reading:
-    """How to read a corpus. The defaults detect everything."""
+@dataclass(frozen=True, kw_only=True)
+class Reading(ReadingOptions):
+    """The user's options, checked, and what the units ask of the reading."""
 
-    #: Globs; a file is read if one matches its name or the end of its path, in any case.
-    include: Sequence[str] = ()
-    encoding: str | None = None
-    #: A table that gives each file's author.
-    labels: str | os.PathLike[str] | None = None
-    author_column: str | None = None
-    text_column: str | None = None
-    title_column: str | None = None
     #: Take every file as it is stored, one Latin-1 character a byte.
     as_stored: bool = False
 
@@ -36,5 +27,6 @@ class Reading:
                 ) from None
 
     def includes(self, name: str) -> bool:
+        """Does a glob match the file's name or the end of its path, in any case?"""
         globs = (normalize("NFC", glob).lower().removeprefix("**/") for glob in self.include)
         return not self.include or any(fnmatchcase(f"/{name.lower()}", f"*/{glob}") for glob in globs)

@@ -52,7 +52,7 @@ class Record:
 
 
 @dataclass(frozen=True)
-class Table:
+class SourceTable:
     name: str
     records: list[Record]
     #: Whether the content's column is named as a column of files.
@@ -64,7 +64,9 @@ class NoHeader(CompbenchError):
     """A file does not have the columns that are needed."""
 
 
-def read_table(file: File, reading: Reading, notes: Notes, labelled: bool, labels: bool = False) -> Table:
+def read_table(
+    file: File, reading: Reading, notes: Notes, labelled: bool, labels: bool = False
+) -> SourceTable:
     """The rows of every sheet that has the columns needed."""
     tables, faults = {}, {}
     for sheet, grids in sheets_of(file, reading.encoding, notes).items():
@@ -102,7 +104,7 @@ def read_table(file: File, reading: Reading, notes: Notes, labelled: bool, label
     return replace(first, records=records)
 
 
-def _bare(file: File, reading: Reading, notes: Notes) -> Table | None:
+def _bare(file: File, reading: Reading, notes: Notes) -> SourceTable | None:
     """A label, a tab and a text on each line, with no header: the usual form of a classification data set."""
     by_tabs = next(iter(sheets_of(file, reading.encoding, notes)[""]))
     rows = {number: cells for number, cells in by_tabs if "".join(cells).strip()}
@@ -117,13 +119,13 @@ def _bare(file: File, reading: Reading, notes: Notes) -> Table | None:
             records = [
                 Record(number, cells[label].strip(), cells[text], "", {}) for number, cells in rows.items()
             ]
-            return Table(file.name, records, False, "label")
+            return SourceTable(file.name, records, False, "label")
     return None
 
 
 def table_of(
     name: str, grids: Iterable[Grid], reading: Reading, labelled: bool, labels: bool = False
-) -> Table:
+) -> SourceTable:
     """The first grid that has a header. A table of `labels` names files, where another may hold texts."""
     contents = (*_PATH, *_EITHER, *_TITLE, *_TEXT) if labels else (*_TEXT, *_PATH, *_EITHER)
     wanted = {
@@ -168,7 +170,7 @@ def _find(names: Sequence[str], header: list[str]) -> int | None:
     return next((keys.index(name) for name in names if name in keys), None)
 
 
-def _table(name: str, header: list[str], rows: Grid, columns: dict[str, int | None]) -> Table:
+def _table(name: str, header: list[str], rows: Grid, columns: dict[str, int | None]) -> SourceTable:
     names = [" ".join(normalize("NFC", cell).lower().split()) for cell in header]
     content = columns["text"] or 0
     for column in (columns["author"], content):
@@ -201,7 +203,9 @@ def _table(name: str, header: list[str], rows: Grid, columns: dict[str, int | No
         records.append(Record(number, author, cells[content], normalize("NFC", title), others, person))
     if not records:
         raise NoHeader(f"{name} has a header and no rows.")
-    return Table(name, records, _key(header[content]) in _PATH, kind if kind in _OTHER_CLASSES else "author")
+    return SourceTable(
+        name, records, _key(header[content]) in _PATH, kind if kind in _OTHER_CLASSES else "author"
+    )
 
 
 def _no_header(name: str, header: list[str], missing: list[str], reading: Reading) -> str:

@@ -1,9 +1,10 @@
 """Text to symbols. A symbol sequence is a str, with one character a symbol."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Protocol
+from typing import Any
 
 from compbench.cache import Cache
+from compbench.plugin import Writing
 from compbench.plugin.specs import look_up
 from compbench.units.alphabet import Alphabet
 from compbench.units.text import common_scripts, letters, masked
@@ -15,25 +16,14 @@ UNITS = ("letters", "raw", "bytes", "masked", "wordforms", "lemmas", "pos", "tag
 Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
 
 
-class Text(Protocol):
-    """What units need of a document."""
-
-    @property
-    def text(self) -> str: ...
-    @property
-    def conllu(self) -> str | None: ...
-    @property
-    def digest(self) -> str: ...
-
-
 def check_units(name: str) -> str:
     return look_up(name, {known: known for known in UNITS}, "units")
 
 
 def prepare(
-    documents: Sequence[Text],
+    documents: Sequence[Writing],
     units: str,
-    known: Sequence[Text] | None = None,
+    known: Sequence[Writing] | None = None,
     language: str | None = None,
     cache: Cache | None = None,
     map: Mapper = map,

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from compbench.cache import Cache
-from compbench.units import Mapper, Text
+from compbench.plugin import Writing
+from compbench.units import Mapper
 from compbench.units.closed_class import function_words
 from compbench.units.tagging import UNCLEAR, Sentence, Token, analyse, choose_tagger
 from compbench.units.text import common_scripts, letters
@@ -18,9 +19,9 @@ _DASH = re.compile("[-\u2010-\u2015\u2212]+")
 
 
 def prepare_grammar(
-    documents: Sequence[Text],
+    documents: Sequence[Writing],
     units: str,
-    known: Sequence[Text],
+    known: Sequence[Writing],
     language: str | None,
     cache: Cache | None,
     map: Mapper,

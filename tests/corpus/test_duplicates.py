@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from compbench.corpus import Document
-from compbench.corpus.duplicates import DuplicateIndex, Duplicates, duplicates_between, find_duplicates
+from compbench.corpus.duplicates import DuplicateIndex, Duplicates, find_duplicates
 
 
 def documents(texts):
@@ -76,6 +76,7 @@ def test_close_copies_share_one_set(prose, words):
     found = Duplicates(documents([*copies, prose("Bob")]))
     assert (found.groups, len(found.links)) == ([list(range(50))], 49)
     assert found.of(0) is found.of(49)
+    assert {len(marks) for marks in found.ties()} == {1}
     assert (found.of(0), found.of(50)) == (set(range(50)), {50})
 
 
@@ -118,12 +119,13 @@ def test_a_verdict_depends_on_the_pair_alone(prose, data):
         for pair in find_duplicates([corpus[b], corpus[a]])
     ]
     assert together == alone
-    assert duplicates_between(corpus[:2], corpus[2:]) == [
-        (a, b - 2, *rest) for a, b, *rest in together if a < 2 <= b
-    ]
     found = Duplicates(corpus)
     for position in range(len(corpus)):
         assert found.of(position) == {position}.union(*(pair[:2] for pair in alone if position in pair[:2]))
     assert set(found.links) <= set(together)
     assert len(found.links) == sum(len(group) - 1 for group in found.groups)
     assert DuplicateIndex(corpus).matches(corpus) == [found.of(position) for position in range(len(corpus))]
+    ties = found.ties()
+    assert [(a, b) for a, b in combinations(range(len(corpus)), 2) if ties[a] & ties[b]] == [
+        pair[:2] for pair in alone
+    ]

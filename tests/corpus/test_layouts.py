@@ -33,6 +33,15 @@ def tei(author, text="Some words."):
         ("Mary_Berg_1 Mary_Berg_2 Mary_Dahl_1 Mary_Dahl_2", "Mary Berg:2,Mary Dahl:2"),
         ("Berg_Anne_Sea Berg_Anne_Sky Berg_Emily_Elm Moe_Oak", "Berg Anne:2,Berg Emily:1,Moe:1"),
         ("J_K_Berg_Sea J_K_Berg_Sky J_K_Dahl_Elm J_K_Dahl_Oak H_Moe_A", "J K Berg:2,J K Dahl:2,H Moe:1"),
+        (
+            "Ola_Berg_Sea Ola_Berg_Sky Liv_Berg_Elm Liv_Berg_Oak Per_Berg_Ash Eli_Moe_Fir Eli_Vik_Yew",
+            "Ola Berg:2,Liv Berg:2,Per Berg:1,Eli Moe:1,Eli Vik:1",
+        ),
+        (
+            "Mary_Liv_Berg_Sea Mary_Liv_Berg_Sky Mary_Liv_Moe_Elm "
+            "Paul_Vik_Old_Oak Paul_Vik_Old_Elm Paul_Vik_Ash",
+            "Mary Liv Berg:2,Mary Liv Moe:1,Paul Vik:3",
+        ),
         ("de_Berg_Sea de_Dahl_Elm Moe_Oak", "de Berg:1,de Dahl:1,Moe:1"),
         ("Berg_Sea_1901 Berg_Sky_1902 Dahl_Elm_1903", "Berg:2,Dahl:1"),
         ("Berg_The_Sea Berg_The_Sky Berg_A_Tale Dahl_Old_Elm", "Berg:3,Dahl:1"),
@@ -128,6 +137,15 @@ def test_a_table_s_missing_author_is_no_person(write):
 def test_a_table_of_topics_does_not_replace_the_authors(write):
     root = write({"Berg_A.txt": "a", "Dahl_B.txt": "b", "m.csv": "file,topic\nBerg_A,sea\nDahl_B,sea"})
     assert (counts(root), counts(root, author_column="topic")) == ({"Berg": 1, "Dahl": 1}, {"sea": 2})
+
+
+def test_a_table_is_found_among_a_repository_s_other_files(write):
+    root = write({"data/all.csv": "author,text\nBerg,a\nDahl,b", "CHANGES.md": "x", "requirements.txt": "y"})
+    assert counts(root) == {"Berg": 1, "Dahl": 1}
+    write({"data/all.csv": "who,what\nBerg,a"})
+    assert len(read_texts(root).documents) == 2
+    with pytest.raises(CompbenchError, match="no text column"):
+        read_corpus(root)
 
 
 KNOWN = [("Ann", "a1"), ("Ann", "a2"), ("Bob", "b1"), ("Bob", "b2")]

@@ -9,24 +9,15 @@ import pytest
 
 from compbench.corpus import Reading, read_corpus, read_texts
 from compbench.corpus.demo import ADDRESSES, CHARACTERS, PRESIDENTS, demo_corpus
-from compbench.corpus.files import read_text
 from compbench.corpus.pan import questioned_of
 from compbench.errors import CompbenchError
-
-
-def files(contents, root="c"):
-    for name, content in contents.items():
-        path = Path(root, name)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return Path(root)
 
 
 def texts(corpus):
     return sorted(document.text for document in corpus.documents)
 
 
-def test_other_files_are_named_and_cost_no_document(corpus_folder):
+def test_other_files_are_named_and_cost_no_document(corpus_folder, write):
     silent = {".hidden.txt": "x", "Ann/README.md": "x", "Ann/~$lock.docx": "x", ".git/config": "x"}
     named = {
         "Ann/blank.txt": " \n",
@@ -38,7 +29,7 @@ def test_other_files_are_named_and_cost_no_document(corpus_folder):
         "notes_old.txt": "stray",
         "LICENSE": "free",
     }
-    files(silent | named, corpus_folder)
+    write(silent | named, corpus_folder)
     (corpus_folder / "Dee/gone.txt").symlink_to("nowhere")
     (corpus_folder / "Dee/loop").symlink_to(corpus_folder)
     os.mkfifo(corpus_folder / "Dee/pipe.txt")
@@ -55,19 +46,19 @@ def test_one_author_spelt_several_ways_is_one():
     assert "'ÉMILE_ZOLA'" in corpus.notes[0]
 
 
-def test_plain_ascii_arrives_byte_for_byte():
+def test_plain_ascii_arrives_byte_for_byte(write):
     text = "  Indented,\twith a tab \n\n\nand blank lines.\n"
-    assert texts(read_corpus(files({"A/a.txt": text}))) == [text]
+    assert texts(read_corpus(write({"A/a.txt": text}))) == [text]
 
 
-def test_as_stored_decodes_and_extracts_nothing():
+def test_as_stored_decodes_and_extracts_nothing(write):
     stored = {"A/a.bin": bytes(range(256)), "A/b.html": b"<p>x\r\n", "B/c.fasta": b">h\nAC\n"}
-    corpus = read_corpus(files(stored), Reading(as_stored=True))
+    corpus = read_corpus(write(stored), Reading(as_stored=True))
     assert {document.id: document.text.encode("latin-1") for document in corpus.documents} == stored
 
 
-def test_include_chooses_files_and_admits_unknown_formats():
-    root = files({"A/x.py": "one", "A/deep/y.PY": "two", "A/z.txt": "three"})
+def test_include_chooses_files_and_admits_unknown_formats(write):
+    root = write({"A/x.py": "one", "A/deep/y.PY": "two", "A/z.txt": "three"})
     corpus = read_corpus(root, Reading(include="**/*.py"))
     assert texts(corpus) == ["one", "two"]
     assert "A/z.txt" in corpus.notes[0]
@@ -77,54 +68,54 @@ def test_include_chooses_files_and_admits_unknown_formats():
 
 
 @pytest.mark.parametrize("encoding", ["cp1251", "koi8-r", "cp866", "utf-16-le", "utf-32"])
-def test_encodings_are_detected(encoding):
+def test_encodings_are_detected(encoding, write):
     text = "В городе было очень хорошо, и жители не скучали. " * 40
-    assert read_text(files({"a.txt": text.encode(encoding)}) / "a.txt") == text
+    assert texts(read_texts(write({"a.txt": text.encode(encoding)}))) == [text]
 
 
-def test_detection_looks_past_a_long_plain_start():
+def test_detection_looks_past_a_long_plain_start(write):
     text = "plain start " * 20_000 + "привет"
-    assert read_text(files({"a.txt": text}) / "a.txt") == text
+    assert texts(read_texts(write({"a.txt": text}))) == [text]
 
 
-def test_a_given_encoding_overrules_detection():
-    path = files({"a.txt": "é".encode(), "b.txt": b"\xe9"})
-    assert read_text(path / "a.txt", "latin-1") == "Ã©"
+def test_a_given_encoding_overrules_detection(write):
+    path = write({"a.txt": "é".encode(), "b.txt": b"\xe9"})
+    assert texts(read_texts(path / "a.txt", Reading(encoding="latin-1"))) == ["Ã©"]
     assert "not valid utf-8" in read_texts(path, Reading(encoding="utf-8")).notes[0]
     with pytest.raises(CompbenchError, match="Unknown encoding 'rot13'"):
         Reading(encoding="rot13")
 
 
-def test_read_texts_tells_strings_from_paths():
-    files({"a.txt": "from a file", "q.csv": "text\nfrom a table"})
+def test_read_texts_tells_strings_from_paths(write):
+    write({"a.txt": "from a file", "q.csv": "text\nfrom a table"})
     given = ["c/a.txt", Path("c/q.csv"), "Some words.", "c", "http://example.org/x", "~x"]
     assert texts(read_texts(given)) == sorted(["from a file", "from a table", *given[2:]])
     with pytest.raises(CompbenchError, match="no file or folder c/typo"):
         read_texts("c/typo.txt")
 
 
-def test_columns_become_metadata_and_cells_may_be_long():
+def test_columns_become_metadata_and_cells_may_be_long(write):
     novel = "word " * 100_000
-    root = files({"t.csv": f"author,text, Series \nA,{novel},Barset\nA,/etc/hostname,\n,orphan,\n"})
+    root = write({"t.csv": f"author,text, Series \nA,{novel},Barset\nA,/etc/hostname,\n,orphan,\n"})
     corpus = read_corpus(root / "t.csv")
     assert {d.text: d.metadata["series"] for d in corpus.documents} == {novel: "Barset", "/etc/hostname": ""}
     assert corpus.notes == ("Left out 1 (no author): row 4.",)
 
 
-def test_plain_tsv_keeps_its_quotation_marks():
-    root = files({"t.tsv": 'author\ttext\nA\t"Go," he said.\nB\t"Never\n'})
+def test_plain_tsv_keeps_its_quotation_marks(write):
+    root = write({"t.tsv": 'author\ttext\nA\t"Go," he said.\nB\t"Never\n'})
     assert texts(read_corpus(root / "t.tsv")) == ['"Go," he said.', '"Never']
 
 
-def test_a_bad_json_line_costs_only_itself():
-    root = files({"t.jsonl": '{"author": 1.10, "text": "a\u2028b"},\n{"author": "B", "te'})
+def test_a_bad_json_line_costs_only_itself(write):
+    root = write({"t.jsonl": '{"author": 1.10, "text": "a\u2028b"},\n{"author": "B", "te'})
     corpus = read_corpus(root / "t.jsonl")
     assert (corpus.authors, texts(corpus)) == (["1.10"], ["a\u2028b"])
     assert "line 2" in corpus.notes[0]
 
 
-def test_labels_name_the_files_and_rows_that_do_not_meet():
-    root = files({"a.txt": "a", "b.txt": "b", "labels.csv": "file,author,topic\na.txt,A,sea\nz.txt,Z,sky"})
+def test_labels_name_the_files_and_rows_that_do_not_meet(write):
+    root = write({"a.txt": "a", "b.txt": "b", "labels.csv": "file,author,topic\na.txt,A,sea\nz.txt,Z,sky"})
     corpus = read_corpus(root, Reading(labels=root / "labels.csv"))
     assert [(d.author, d.metadata["topic"]) for d in corpus.documents] == [("A", "sea")]
     assert ["z.txt" in corpus.notes[0], "b.txt" in corpus.notes[1]] == [True, True]
@@ -152,14 +143,14 @@ def test_labels_name_the_files_and_rows_that_do_not_meet():
         ({"EN1/known01.txt": "a", "EN1/unknown.txt": "b"}, "c", None, "run-verify"),
     ],
 )
-def test_bad_input_is_named(contents, source, labels, message):
-    files(contents)
+def test_bad_input_is_named(contents, source, labels, message, write):
+    write(contents)
     with pytest.raises(CompbenchError, match=message):
         read_corpus(source, Reading(labels=labels))
 
 
 @pytest.mark.parametrize("archived", [False, True])
-def test_a_pan_problem_gives_candidates_and_a_test_set(archived):
+def test_a_pan_problem_gives_candidates_and_a_test_set(archived, write):
     info = {"unknown-folder": "u", "candidate-authors": [{"author-name": "c1"}, {"author-name": "c2"}]}
     truth = [
         {"unknown-text": "1.txt", "true-author": "c2"},
@@ -171,7 +162,7 @@ def test_a_pan_problem_gives_candidates_and_a_test_set(archived):
         "ground-truth.json": json.dumps({"ground_truth": truth}),
     }
     for name in ("problem1", "problem2"):
-        files(problem, f"pan/{name}")
+        write(problem, f"pan/{name}")
     collection = Path(shutil.make_archive("set", "zip", ".", "pan") if archived else "pan")
     known, questioned = read_corpus(collection / "problem1"), questioned_of(collection / "problem1")
     assert (known.authors, known.notes) == (["c1", "c2"], ())

@@ -5,7 +5,7 @@ from compbench.corpus.document import Document
 from compbench.errors import CompbenchError, Unavailable
 from compbench.units import prepare
 from compbench.units.grammar import function_words
-from compbench.units.tagging import Token, detect_language, parse, pipelines
+from compbench.units.tagging import Token, analyse, choose_tagger, detect_language, pipelines
 
 RUSSIAN = (
     "Вчера маленькие дети читали ёмкие книги, и кошка — бздрымкнув — играла. "
@@ -26,6 +26,15 @@ ROWS = """\
 1 xq xq X FW _ 2 dep
 2 dog dog NOUN NN Number=Sing 0 root
 """
+
+
+def trees(sentences):
+    return {"trees": list(sentences)}
+
+
+def parse(documents, language=None, cache=None, map=map):
+    found = analyse(documents, choose_tagger(documents, language, parsing=True), trees, "trees", cache, map)
+    return [[[Token(*fields) for fields in sentence] for sentence in sentences] for sentences in found]
 
 
 def plain(*texts):

@@ -23,7 +23,7 @@ _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _BROKEN_WORD = re.compile(r"(?<![^\W\d_])([^\W\d_]+)-\x00([^\W\d_]*)")
 
 
-class Line(NamedTuple):
+class TypesetLine(NamedTuple):
     text: str
     left: float
     right: float
@@ -33,7 +33,7 @@ class Line(NamedTuple):
     height: float
 
 
-Page = list[Line]
+Page = list[TypesetLine]
 
 
 def without_running_heads(pages: list[Page]) -> list[Page]:
@@ -45,8 +45,8 @@ def without_running_heads(pages: list[Page]) -> list[Page]:
 
 
 def _running_heads(
-    pages: list[Page], distance: Callable[[Line], float], outermost: bool
-) -> Iterator[tuple[int, Line]]:
+    pages: list[Page], distance: Callable[[TypesetLine], float], outermost: bool
+) -> Iterator[tuple[int, TypesetLine]]:
     """Of each page's row nearest to one edge, those that are no text.
 
     Rows at one height are heads if half of them repeat, so that a head goes even where it changes with the

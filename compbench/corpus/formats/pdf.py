@@ -6,7 +6,7 @@ from typing import Any
 from compbench.corpus.document import Extract
 from compbench.corpus.files import Unreadable
 from compbench.corpus.formats.confined import confined
-from compbench.corpus.formats.pages import Line, flowing_text, without_running_heads
+from compbench.corpus.formats.pages import TypesetLine, flowing_text, without_running_heads
 from compbench.corpus.formats.source import Source
 
 #: PDFium puts one of these for a hyphen that ends a line, and no line end after it.
@@ -50,7 +50,7 @@ def _text(name: str, data: bytes) -> tuple[str, bool]:
     return text, scans > 0
 
 
-def _lines(page: Any) -> list[Line]:
+def _lines(page: Any) -> list[TypesetLine]:
     from pypdfium2 import raw
 
     layer, lines = page.get_textpage(), []
@@ -65,7 +65,9 @@ def _lines(page: Any) -> list[Line]:
         if not all(_is_artifact(raw.FPDFText_GetTextObject(layer, end)) for end in (first, last)):
             left, low, _, high = layer.get_charbox(first, loose=True)
             right = layer.get_charbox(last, loose=True)[2]
-            lines.append(Line(content.translate(_PLAIN), left, right, top - high, low - bottom, high - low))
+            lines.append(
+                TypesetLine(content.translate(_PLAIN), left, right, top - high, low - bottom, high - low)
+            )
     return lines
 
 

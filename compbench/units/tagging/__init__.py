@@ -1,6 +1,6 @@
 """Documents to tagged or parsed sentences, by pymorphy3, natasha, spaCy or the documents' own CoNLL-U."""
 
-from compbench.units.tagging.analysis import analyse, parse
+from compbench.units.tagging.analysis import analyse
 from compbench.units.tagging.choice import checked_language, choose_tagger, detect_language
 from compbench.units.tagging.tokens import UNCLEAR, Sentence, Token
 
@@ -12,5 +12,4 @@ __all__ = [
     "checked_language",
     "choose_tagger",
     "detect_language",
-    "parse",
 ]

@@ -9,9 +9,9 @@ from typing import Any
 
 from compbench.cache import Cache, key_of
 from compbench.errors import CompbenchError
-from compbench.units import Mapper, Text
-from compbench.units.tagging.choice import choose_tagger
-from compbench.units.tagging.tokens import Sentence, Tagger, Token
+from compbench.plugin import Writing
+from compbench.units import Mapper
+from compbench.units.tagging.tokens import Sentence, Tagger
 from compbench.units.tagging.treebank import Treebank
 
 #: Results reach the cache after each round, so that an interrupted run keeps most of its work.
@@ -21,17 +21,8 @@ ROUND_CHARACTERS, ROUND_DOCUMENTS = 4_000_000, 32
 Viewer = Callable[[Iterator[Sentence]], Mapping[str, Any]]
 
 
-def parse(
-    documents: Sequence[Text], language: str | None = None, cache: Cache | None = None, map: Mapper = map
-) -> list[list[Sentence]]:
-    """Each document's sentences, with the head and the label of every token."""
-    tagger = choose_tagger(documents, language, parsing=True)
-    trees = analyse(documents, tagger, _trees, "trees", cache, map)
-    return [[[Token(*fields) for fields in sentence] for sentence in sentences] for sentences in trees]
-
-
 def analyse(
-    documents: Sequence[Text], tagger: Tagger, viewer: Viewer, view: str, cache: Cache | None, map: Mapper
+    documents: Sequence[Writing], tagger: Tagger, viewer: Viewer, view: str, cache: Cache | None, map: Mapper
 ) -> Iterator[Any]:
     """One view of each document. The viewer's other views are cached for later."""
     cache = cache or Cache.in_memory()
@@ -59,7 +50,7 @@ def analyse(
     return (json.loads(zlib.decompress(found[key]).decode("utf-8", "surrogatepass")) for key in keys)
 
 
-def _source(document: Text, tagger: Tagger) -> str:
+def _source(document: Writing, tagger: Tagger) -> str:
     if not isinstance(tagger, Treebank):
         return document.text
     if document.conllu is None:
@@ -70,7 +61,7 @@ def _source(document: Text, tagger: Tagger) -> str:
     return document.conllu
 
 
-def _name(document: Text) -> str:
+def _name(document: Writing) -> str:
     return getattr(document, "id", "a document")
 
 
@@ -84,10 +75,6 @@ def _views(task: tuple[Tagger, Viewer, str, str]) -> dict[str, bytes]:
         view: zlib.compress(json.dumps(value, ensure_ascii=False).encode("utf-8", "surrogatepass"), 1)
         for view, value in views.items()
     }
-
-
-def _trees(sentences: Iterator[Sentence]) -> dict[str, list[Sentence]]:
-    return {"trees": list(sentences)}
 
 
 @memoised

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from compbench.errors import CompbenchError
-from compbench.units import Text
+from compbench.plugin import Writing
 from compbench.units.tagging.pipelines import Pipeline
 from compbench.units.tagging.russian import Dictionary, Natasha
 from compbench.units.tagging.tokens import Tagger
@@ -13,7 +13,7 @@ from compbench.units.tagging.treebank import Treebank
 SAMPLES, SAMPLE_LENGTH = 40, 500
 
 
-def choose_tagger(known: Sequence[Text], language: str | None, parsing: bool) -> Tagger:
+def choose_tagger(known: Sequence[Writing], language: str | None, parsing: bool) -> Tagger:
     """One tagger for all, since the differences between two would pass for style."""
     if all(document.conllu is not None for document in known):
         return Treebank(parsing)
