@@ -122,11 +122,11 @@ def length_sentence(table: RankTable) -> str:
     """What uneven references do to plain C(A|B). Empty where they are even."""
     if not (pull := length_pull(table)):
         return ""
-    whose = f"the longest reference, {pull.candidates[0]}'s"
+    whose = f"the longest reference, {pull.candidates[0]}'s, which is"
     if len(pull.candidates) > 1:
-        whose = f"the {len(pull.candidates)} longest references"
+        whose = f"the {len(pull.candidates)} longest references, which are"
     spread = f"References run from {pull.shortest:,} to {pull.longest:,} symbols"
-    share = f"{pull.method} gives {pull.got:.0%} of the probes to {whose}, whose share is {pull.wrote:.0%}"
+    share = f"{pull.method} gives {pull.got:.0%} of the probes to {whose} right for {pull.wrote:.0%}"
     if table.plain:
         return f"{spread}, so the figures are calibrated for that. By plain C(A|B), {share}."
     return (
