@@ -169,7 +169,7 @@ class Registry:
         else:
             for name, entry in self.entries().items():
                 plugin: Any = entry.plugin
-                if plugin and not plugin.baseline and group in ("all", *plugin.groups):
+                if plugin and not plugin.baseline and group in _groups_of(plugin):
                     choice = self.choose(Spec(name, {}), COMPRESSORS)
                     yield from [choice] if choice.plugin or group != "all" else []
 
@@ -182,3 +182,7 @@ def compressor(spec: Wanted, plugin: PluginFiles = None) -> Compressor:
 def _is_of(kind: Kind[Any], entry: Registered) -> bool:
     """A file that did not load may have held any kind."""
     return entry.plugin is None or issubclass(entry.plugin, kind.bases)
+
+
+def _groups_of(plugin: type[Compressor]) -> tuple[str, ...]:
+    return ("all", *plugin.groups) if getattr(plugin, "in_all", True) else plugin.groups
