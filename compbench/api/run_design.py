@@ -9,10 +9,9 @@ from typing import Any
 from compbench.api.command import reading_of
 from compbench.api.settings import Sizes
 from compbench.api.settings.run import RunSettings
-from compbench.corpus import Corpus, Reading, read_corpus
+from compbench.corpus import Corpus, Reading, read_corpus, read_test_half
 from compbench.corpus.demo import DEMO_DESIGN, demo_corpus
 from compbench.corpus.notes import some
-from compbench.corpus.pan import questioned_of
 from compbench.data.preparation import Preparation, under_known_names
 from compbench.data.prepared import PreparedCorpus
 from compbench.data.protocols import PROTOCOLS, USUAL_CONTROLS, Protocol
@@ -91,7 +90,7 @@ def draw(asked: RunSettings, note: Callable[..., None]) -> RunDesign:
         corpus = demo_corpus() if asked.corpus is None else read_corpus(asked.corpus, reading)
         note(corpus.description, *corpus.notes, *([_OWN_CORPUS] if asked.corpus is None else []))
         if asked.test is None:
-            test = None if asked.protocol else questioned_of(asked.corpus, reading)
+            test = None if asked.protocol else read_test_half(asked.corpus, reading)
         else:
             test = read_corpus(asked.test, reading)
         if test:

@@ -150,14 +150,16 @@ class DuplicateIndex:
         copies = defaultdict(list)
         for position, identity in enumerate(self.identities):
             copies[identity].append(position)
-        return [{*copies[sketch.identity], *self._overlapping(sketch)} for sketch in map(_sketch, new)]
-
-    def _overlapping(self, sketch: "_Sketch") -> list[int]:
-        found = overlapping(sketch.sample, self.sampled, self.sampled_sizes)
-        if sketch.letters < SHORT:
-            in_full = overlapping(shingles(sketch.short, 1), self.full, self.full_sizes)
-            found = np.concatenate([found[~self.short[found]], in_full])
-        return [int(position) for position in found]
+        sketches = [_sketch(document) for document in new]
+        found = [set(copies[sketch.identity]) for sketch in sketches]
+        for one, other in overlapping([each.sample for each in sketches], self.sampled, self.sampled_sizes):
+            if not (sketches[one].letters < SHORT and self.short[other]):
+                found[one].add(other)
+        for one, other in overlapping(
+            [shingles(each.short, 1) for each in sketches], self.full, self.full_sizes
+        ):
+            found[one].add(other)
+        return found
 
 
 def find_duplicates(documents: Sequence[Document]) -> list[Duplicate]:

@@ -1,5 +1,6 @@
 """Which sets of shingles overlap, found without comparing every pair."""
 
+from collections.abc import Iterator
 from math import ceil
 
 import numpy as np
@@ -12,6 +13,7 @@ OVERLAP = 0.5
 #: Less than this is a phrase or a quotation, and a duplicate only of the very same letters.
 FEWEST_SHINGLES = 12
 
+_MOST_PAIRS = 500_000
 _NUMBER = np.uint64(2 ** int(NUMBER_BITS) - 1)
 
 
@@ -28,13 +30,23 @@ def owners_in(keys: NDArray[np.uint64]) -> NDArray[np.intp]:
 
 
 def overlapping(
-    hashes: NDArray[np.uint64], keys: NDArray[np.uint64], sizes: NDArray[np.intp]
-) -> NDArray[np.intp]:
-    """The sets among `sorted_keys`, of these sizes, that overlap a new one."""
-    hashes = sorted_keys([hashes])
-    starts, stops = np.searchsorted(keys, hashes), np.searchsorted(keys, hashes | _NUMBER, "right")
-    others, counts = np.unique(owners_in(keys[_ranges(starts, stops - starts)]), return_counts=True)
-    return others[_shares(counts, len(hashes), sizes[others]) >= OVERLAP]
+    sets: list[NDArray[np.uint64]], keys: NDArray[np.uint64], sizes: NDArray[np.intp]
+) -> Iterator[tuple[int, int]]:
+    """Pairs of a new set and one among `sorted_keys`, of these sizes, that overlap."""
+    # Many at a time, since sorted look-ups stay in the cache; not all, since boilerplate multiplies them.
+    step = max(1, _MOST_PAIRS // max(len(sizes), 1))
+    for first in range(0, len(sets) if len(keys) else 0, step):
+        new = sorted_keys(sets[first : first + step])
+        starts = np.searchsorted(keys, new & ~_NUMBER)
+        hit = np.flatnonzero(keys.take(starts, mode="clip") ^ new <= _NUMBER)
+        lengths = np.searchsorted(keys, new[hit] | _NUMBER, "right") - starts[hit]
+        pairs = np.repeat(owners_in(new[hit]), lengths) * len(sizes) + owners_in(
+            keys[_ranges(starts[hit], lengths)]
+        )
+        pairs, counts = np.unique(pairs, return_counts=True)
+        ones, others = np.divmod(pairs, len(sizes))
+        close = _shares(counts, np.bincount(owners_in(new))[ones], sizes[others]) >= OVERLAP
+        yield from zip((ones[close] + first).tolist(), others[close].tolist(), strict=True)
 
 
 class ShingleIndex:
@@ -108,7 +120,7 @@ class ShingleIndex:
         return np.asarray(found.sum(axis=0))
 
 
-def _shares(common: NDArray[np.intp], size: int, sizes: NDArray[np.intp]) -> NDArray[np.float64]:
+def _shares(common: NDArray[np.intp], size: NDArray[np.intp], sizes: NDArray[np.intp]) -> NDArray[np.float64]:
     smaller = np.minimum(size, sizes)
     return np.asarray(common / np.where(smaller < FEWEST_SHINGLES, np.inf, smaller))
 

@@ -140,21 +140,22 @@ class Scoring:
     def _seen(self, compressor: Compressor, measure: str) -> float | None:
         if measure == "chunked":
             return 1.0
-        trials = self.trials
-        lengths = trials.reference_lengths()
-        uses = np.bincount(trials.reference_of.ravel(), minlength=len(lengths))
+        references = self.trials.references
+        uses = np.bincount(self.trials.reference_of.ravel(), minlength=len(references))
         if measure.startswith(NEAREST):
-            lengths = np.array(
-                [span.length for span in {span for spans in trials.references for span in spans}]
-            )
-            uses = np.ones_like(lengths)
-        if compressor.window is None:
-            if self.engine.is_model(compressor):
-                # Measuring its window could cost more than the run.
-                return None
-            seen = np.minimum(lengths, self._shared.window)
-        else:
+            references = [(span,) for span in {span for spans in references for span in spans}]
+            uses = np.ones(len(references), int)
+        lengths = np.array([sum(span.length for span in spans) for spans in references])
+        if seen_in := getattr(compressor, "seen_in", None):
+            # A language model's window is counted in tokens.
+            seen = np.array([seen_in("".join(self.trials.corpus.data(spans, True))) for spans in references])
+        elif compressor.window is not None:
             seen = np.array([compressor.seen(length) for length in lengths.tolist()])
+        elif self.engine.is_model(compressor):
+            # Measuring its window could cost more than the run.
+            return None
+        else:
+            seen = np.minimum(lengths, self._shared.window)
         return float(uses @ seen) / max(int(uses @ lengths), 1)
 
     def _key(self, measure: str) -> str | None:

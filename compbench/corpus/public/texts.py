@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
-from typing import TypeGuard
 
 from compbench.corpus import demo
 from compbench.corpus.document import Corpus, Document
@@ -21,8 +20,9 @@ WORK = "work"
 _SIGNATURE = re.compile(r"\n[A-Z][A-Z. ]{7,30}(\n+The White House,?\s+\w+ \d+, \d+\.?)?\s*\Z")
 
 
-def is_public(source: object) -> TypeGuard[str]:
-    return isinstance(source, str) and source[: len(PREFIX)].lower() == PREFIX and len(source.split()) == 1
+def is_public(source: object) -> bool:
+    name = str(source) if isinstance(source, str | Path) else ""
+    return name[: len(PREFIX)].lower() == PREFIX and len(name.split()) == 1
 
 
 def public_corpus(spec: str, reading: Reading | None = None) -> Corpus:

@@ -1,30 +1,30 @@
 """Measures: ways to score trials with one compressor's costs. Lower is closer."""
 
-import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from itertools import accumulate, chain
 from typing import Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from compbench.data.spans import Reference, Span, spread, usual_length
+from compbench.data.spans import Reference, Span, usual_length
 from compbench.data.trials import ReferenceGroup, Trials
 from compbench.errors import CompbenchError, Unavailable
+from compbench.methods.attributors.bias import BiasPieces
 from compbench.methods.context import current
 from compbench.methods.window import window_of
 from compbench.plugin import Compressor, Data
 from compbench.plugin.options import parse_count
 from compbench.plugin.specs import look_up, parse_specs
-from compbench.stats.normalisation import BiasNorm, Scores, fit_bias
+from compbench.stats.normalisation import BiasNorm, Scores
 
 MEASURES = ("conditional", "calibrated", "chunked", "ncd", "cbc")
 #: Those that compare a probe with each known document by itself.
 NEAREST = ("ncd", "cbc")
 
-#: `calibrated` cuts about this many pieces from the known texts, and at least one an author.
-CALIBRATION_PIECES = 200
+#: `calibrated` learns from pieces of the probes' length, up to this.
 LONGEST_PIECE = 10_000
 # A chunk leaves some of the window to the probe.
 _CHUNK_SHARE = 7 / 8
@@ -133,58 +133,26 @@ class Measures:
             for size, probes in by_size.items():
                 batches[group.split, size].append(group._replace(probes=probes))
         scores = np.empty_like(per_symbol)
-        for (split, size), groups in batches.items():
-            for group, norm in zip(groups, self.norms(split, size, groups), strict=True):
-                scores[group.probes] = norm.apply(per_symbol[group.probes])
+        pieces = [BiasPieces(trials, split, size, groups) for (split, size), groups in batches.items()]
+        for group, norm in zip(chain(*batches.values()), self._norms(pieces), strict=True):
+            scores[group.probes] = norm.apply(per_symbol[group.probes])
         return np.asarray(scores)
-
-    def _pieces(self, split: int, size: int) -> list[Span]:
-        """The same number for each candidate, spread over its documents."""
-        references = [
-            self.trials.references[index] for index in self.trials.references_without(split, frozenset())
-        ]
-        each, pieces = math.ceil(CALIBRATION_PIECES / len(references)), []
-        for reference in filter(None, references):
-            # With two candidates, each of these documents needs a reference of its own.
-            documents = reference[:: math.ceil(len(reference) / (each if len(references) > 2 else 10))]
-            pieces += [
-                piece for span in documents for piece in spread(span, size, math.ceil(each / len(documents)))
-            ]
-        return pieces
 
     def norms(self, split: int, size: int, groups: list[ReferenceGroup]) -> Iterator[BiasNorm]:
         """For each group, the candidates' bias on pieces of this size from the documents that it may meet."""
-        trials, labels, pieces = self.trials, self.trials.corpus.labels, self._pieces(split, size)
-        documents = np.array([piece.document for piece in pieces], int)
-        own = np.array([labels[piece.document] for piece in pieces], int)
-        # Among other authors alone, two candidates cannot be compared. A piece then meets its own author too,
-        # without its document.
-        two = len(trials.corpus.candidates) == 2
+        return self._norms([BiasPieces(self.trials, split, size, groups)])
 
-        def references_of(group: ReferenceGroup) -> NDArray[np.int32]:
-            rows = np.tile(trials.references_without(group.split, group.excluded), (len(pieces), 1))
-            for document in set(documents.tolist()) if two else ():
-                without = group.excluded | trials.corpus.related(document)
-                rows[documents == document] = trials.references_without(group.split, without)
-            return rows
-
-        asked: dict[int, NDArray[np.bool_]] = defaultdict(lambda: np.zeros(len(pieces), bool))
-        for rows in map(references_of, groups):
-            for index in np.unique(rows).tolist():
-                if not asked[index].all():
-                    asked[index] |= (rows == index).any(axis=1)
-        wanted = np.zeros((len(trials.references), len(pieces)), bool)
-        wanted[list(asked)] = list(asked.values())
-        table = np.zeros(wanted.shape)
-        table[wanted] = self._costs(trials.references, pieces, *np.nonzero(wanted))
-        table /= [piece.length for piece in pieces]
-        filled = np.array([bool(reference) for reference in trials.references])
-
-        for group in groups:
-            rows = references_of(group)
-            usable = filled[rows] & ~np.isin(documents, list(group.excluded))[:, None]
-            usable[np.arange(len(pieces)), own] &= two
-            yield fit_bias(table[rows, np.arange(len(pieces))[:, None]], usable)
+    def _norms(self, batches: Sequence[BiasPieces]) -> Iterator[BiasNorm]:
+        """In one call of the engine, so that each reference is read once."""
+        starts = accumulate((len(batch.spans) for batch in batches), initial=0)
+        pairs = [
+            np.argwhere(batch.wanted) + np.array([0, start])
+            for batch, start in zip(batches, starts, strict=False)
+        ]
+        spans = [span for batch in batches for span in batch.spans]
+        costs = self._costs(self.trials.references, spans, *np.concatenate(pairs).T)
+        for batch, own in zip(batches, np.split(costs, np.cumsum(list(map(len, pairs)))), strict=False):
+            yield from batch.norms(own)
 
     def _chunked(self) -> Scores:
         """The mean cost after each chunk. All are as long, the last reaching back into the one before."""
