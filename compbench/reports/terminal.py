@@ -48,7 +48,11 @@ def row_line(run: RunResult, row: Row) -> str:
     """What to print as a row finishes. The verdict waits for the table, as it depends on all the rows."""
     name = f"{method_name(run, row):<14}{_design_name(run, row)}"
     if row.status != "ok":
-        return printable(f"{name} {row.status}: {row.reason}")
+        return printable(
+            f"{row.method:<14} skipped: {row.reason}"
+            if row.status == "skipped"
+            else f"{name} {row.status}: {row.reason}"
+        )
     ranks = row.ranking.ranks
     right = int((ranks == 0).sum())
     line = f"{name} {right / len(ranks):6.1%} ({right:,} of {len(ranks):,})  M {ranks.mean():.2f}"
