@@ -13,6 +13,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
+from tempfile import gettempdir
 
 from compbench.cache import Cache, key_of
 from compbench.engine.watch import BUILT_IN, SYSTEM, Files, stamp
@@ -55,8 +56,8 @@ class Inputs:
     @property
     def key(self) -> str:
         """The code's key, with the present state of the files."""
-        named = (file for path in self._named for file in _files_in(path) if str(file) not in self._written)
-        stamps = {str(file): _quick_stamp(file) for file in named} | self._opened
+        named = {str(file): mark for path in self._named for file, mark in _stamps_of(path)}
+        stamps = {path: mark for path, mark in named.items() if path not in self._written} | self._opened
         # Relative, so that a saved model's key holds wherever compbench is installed.
         home = str(self._folders[0]) if self._folders else ""
         files = sorted((path.removeprefix(home), mark) for path, mark in stamps.items())
@@ -141,28 +142,23 @@ def _existing(names: Iterable[str], folders: list[Path]) -> Iterator[Path]:
         with suppress(OSError, ValueError, RuntimeError):
             if not (path := Path(os.path.normpath(folder / Path(name).expanduser()))).exists():
                 continue
-            # A folder of results, or one that holds the plugin and so those too, changes with every run.
-            around = any(each.is_relative_to(path) for each in (*folders, Path.cwd()))
+            # A folder that may hold results or temporary files changes with every run.
+            around = any(each.is_relative_to(path) for each in (*folders, Path.cwd(), Path(gettempdir())))
             data = path.is_dir() and not around and not (path / "run.json").exists()
             if (data or path.is_file()) and not f"{path}/".startswith(SYSTEM):
                 yield path
 
 
-def _files_in(path: Path) -> list[Path]:
-    if not path.is_dir():
-        return [path]
-    entries = itertools.islice(path.rglob("*"), _MOST_IN_A_FOLDER)
-    return [entry for entry in entries if "__pycache__" not in entry.parts and entry.is_file()]
+def _stamps_of(path: Path) -> Iterator[tuple[Path, str]]:
+    """A file's, or those of a folder's files, which may be many and so are known by size and date."""
+    folder = path.is_dir()
+    for file in itertools.islice(path.rglob("*"), _MOST_IN_A_FOLDER) if folder else [path]:
+        with suppress(OSError):
+            if "__pycache__" not in file.parts and file.is_file():
+                version = (status := file.stat()).st_size, status.st_mtime_ns, status.st_ctime_ns
+                yield file, str(version) if folder else _stamp_of_version(file, *version)
 
 
-def _quick_stamp(path: Path) -> str:
-    try:
-        status = path.stat()
-    except OSError:
-        return ""
-    return _stamp_of_version(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-
-
-@lru_cache(maxsize=4 * _MOST_IN_A_FOLDER)
+@lru_cache
 def _stamp_of_version(path: Path, *_: int) -> str:
     return stamp(path)

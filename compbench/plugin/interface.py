@@ -61,6 +61,8 @@ class Compressor(Configurable):
 
     #: The groups that select it, besides `all`.
     groups: ClassVar[tuple[str, ...]] = ()
+    #: False if `all` should leave it out, as with a model that must be downloaded first.
+    in_all: ClassVar[bool] = True
     #: Take str, one character a symbol, in place of bytes.
     wants_text: ClassVar[bool] = False
     #: False if its process must never fork, as with threads or a GPU.

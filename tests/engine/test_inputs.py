@@ -59,6 +59,9 @@ def write(name, text):
         ("table", "{}", "", "self.n = TABLE.read_text()", "self.n"),
         ("table", "{}", "", "pass", "TABLE.read_text()"),
         ("table/{}", "", "", "pass", "len(os.listdir(TABLE)) + 1"),
+        pytest.param(
+            "model/w", "{}", "", "pass", "os.popen('cat plugin/' + 'model' + '/*').read()", marks=UNWATCHED
+        ),
         pytest.param("w", "{}", "", "pass", "subprocess.check_output(['cat', HERE / 'w'])", marks=UNWATCHED),
     ],
 )
