@@ -7,10 +7,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import peers
+import pytest
 from loky import cpu_count
+from shapes import split_articles
 
 from compbench.engine import Engine
 from compbench.plugin.registry import compressor
+
+SCRIPT = sys.executable, Path(__file__).with_name("zstd_script.py")
 
 
 def whole_job(short):
@@ -32,7 +36,7 @@ def test_zlib_keeps_up_with_state_copying(short, benchmark, timed, report):
 
 
 def test_ngrams_scoring_beats_the_whole_zstd_script(short, short_folder, benchmark, timed, report):
-    script = [sys.executable, Path(__file__).with_name("zstd_script.py"), short_folder, short_folder]
+    script = [*SCRIPT, short_folder, short_folder]
     theirs = min(timed(subprocess.run, script, check=True, capture_output=True)[1] for _ in range(3))
     references, probes = whole_job(short)
     with Engine(cache=False) as engine:
@@ -48,34 +52,35 @@ def test_ngrams_scoring_beats_the_whole_zstd_script(short, short_folder, benchma
     assert theirs / ours >= 3
 
 
-def test_the_whole_ngram_command_beats_state_copying(short, short_folder, command, benchmark, timed, report):
-    """Both price every text against every author. The command also reads, checks and reports."""
-    arguments = (
-        "run",
-        short_folder,
-        "--protocol",
-        "loo",
-        "--compressors",
-        "ngram",
-        "--baselines",
-        "none",
-        "--no-cache",
-    )
-    command(*arguments)
-    ours = benchmark.pedantic(lambda: min(command(*arguments) for _ in range(3)))
+@pytest.mark.parametrize(("each", "target"), [(50, 1), (500, 2)], ids=["usual", "ten times the probes"])
+def test_the_whole_command_against_the_script(
+    short_folder, tmp_path, each, target, command, benchmark, timed, report
+):
+    """The command also detects encodings, looks for duplicates, calibrates and writes its report."""
+    known, test = split_articles(short_folder, tmp_path, each)
+    arguments = "--compressors", "ngram", "--baselines", "none", "--no-cache"
+    command("run", known, *arguments)
+    theirs = timed(subprocess.run, [*SCRIPT, known, test], check=True, capture_output=True)[1]
+    ours = benchmark.pedantic(command, ("run", known, "--test", test, *arguments))
+    report("the whole command", f"{ours:.2f} s, script {theirs:.2f} s, {theirs / ours:.2f}x")
+    assert theirs / ours >= target
+
+
+def test_ngram_beats_the_slow_peers(short, benchmark, timed, report):
     references, probes = whole_job(short)
-    peers.warm_up()
-    theirs = timed(peers.zlib_state_copying, references, probes)[1]
-    report("ngram", f"{ours:.2f} s, state copying {theirs:.2f} s, {theirs / ours:.2f}x")
-    report("ngram with --encoding, s", min(command(*arguments, "--encoding", "utf-8") for _ in range(3)))
-    report("zstd dictionary, s", timed(peers.zstd_dictionary, references, probes)[1])
-    report(
-        "textdistance, s, from every 100th probe",
-        100 * timed(peers.textdistance_ncd, references, probes[::100])[1],
-    )
     labels = [author for author, documents in enumerate(short) for _ in documents]
-    report("scikit-learn SVM, s", timed(peers.stock_svm, probes, labels, probes)[1])
-    assert theirs / ours >= 5
+    with Engine(cache=False) as engine:
+        ours = benchmark.pedantic(
+            timed, (engine.matrix, compressor("ngram"), [(text,) for text in references], probes)
+        )[1]
+    peers.warm_up()
+    theirs = {
+        "textdistance, from every 500th probe": 500
+        * timed(peers.textdistance_ncd, references, probes[::500])[1],
+        "scikit-learn SVM": timed(peers.stock_svm, probes, labels, probes)[1],
+    }
+    report("seconds", {name: round(seconds, 1) for name, seconds in theirs.items()})
+    assert min(theirs.values()) >= 5 * ours
 
 
 def test_ngram_is_more_accurate_than_the_quick_peers(short, benchmark, report):
