@@ -1,15 +1,19 @@
-"""Specs: `name[:option=value...]`, joined by commas, with `2..8` as a sweep."""
+"""Specs: `name[:option=value...]`, joined by commas, with `2..8` or `200..2000/200` as a sweep."""
 
 import difflib
 import itertools
+import math
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import TypeVar
 
 from compbench.errors import CompbenchError
 
 MAX_SWEEP = 1000
+_NUMBER = r"(\d{1,20}(?:\.\d{1,7})?)"
+_RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?:/{_NUMBER})?")
 
 Named = TypeVar("Named")
 
@@ -54,11 +58,22 @@ def _sweep(text: str) -> Iterator[Spec]:
         key = key.replace("-", "_")
         if key in choices:
             raise CompbenchError(f"The spec {text!r} sets {key} twice.")
-        choices[key] = [value]
-        if ends := re.fullmatch(r"(\d+)\.\.(\d+)", value):
-            first, last = int(ends[1]), int(ends[2])
-            if not 0 <= last - first < MAX_SWEEP:
-                raise CompbenchError(f"The sweep {setting!r} must rise, by fewer than {MAX_SWEEP} steps.")
-            choices[key] = [str(step) for step in range(first, last + 1)]
+        choices[key] = _values(setting, value)
+    if (count := math.prod(map(len, choices.values()))) > MAX_SWEEP:
+        raise CompbenchError(f"The spec {text!r} sweeps {count:,} settings, and the limit is {MAX_SWEEP:,}.")
     for values in itertools.product(*choices.values()):
         yield Spec(name, dict(zip(choices, values, strict=True)))
+
+
+def _values(setting: str, value: str) -> list[str]:
+    if not (found := _RANGE.fullmatch(value)):
+        return [value]
+    first, last, step = map(Decimal, found.groups("1"))
+    if last < first or not step:
+        raise CompbenchError(f"The sweep {setting!r} must rise.")
+    if (count := int((last - first) // step) + 1) > MAX_SWEEP or (not found[3] and (first % 1 or last % 1)):
+        raise CompbenchError(
+            f"The sweep {setting!r} needs a step that gives at most {MAX_SWEEP:,} values, "
+            "as in 200..2000/200 or 0.5..0.9/0.1."
+        )
+    return [f"{(first + step * number).normalize():f}" for number in range(count)]

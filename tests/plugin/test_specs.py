@@ -23,6 +23,40 @@ def test_sweeps_multiply_and_keep_the_spelling():
     assert len(specs) == 7
 
 
+@pytest.mark.parametrize(
+    ("sweep", "values"),
+    [
+        ("200..1000/400", "200 600 1000"),
+        ("0..10/4", "0 4 8"),
+        ("0.7..1/0.1", "0.7 0.8 0.9 1"),
+        ("3..3", "3"),
+        ("../weights/2", "../weights/2"),
+    ],
+)
+def test_a_sweep_may_have_a_step(sweep, values):
+    assert [spec.options["a"] for spec in parse_specs(f"x:a={sweep}")] == values.split()
+
+
+@given(st.integers(0, 10**6), st.integers(0, 999), st.integers(1, 500))
+def test_a_whole_sweep_is_a_range_with_its_end(first, span, step):
+    values = [int(spec.options["a"]) for spec in parse_specs(f"x:a={first}..{first + span}/{step}")]
+    assert values == list(range(first, first + span + 1, step))
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("x:a=1..9/0", "must rise"),
+        ("x:a=200..2000", "needs a step"),
+        ("x:a=0.1..0.9", "needs a step"),
+        ("x:a=1..999:b=1..999:c=1..999", "the limit is 1,000"),
+    ],
+)
+def test_a_bad_sweep_says_why(text, said):
+    with pytest.raises(CompbenchError, match=said):
+        parse_specs(text)
+
+
 def test_a_value_may_hold_a_colon():
     assert parse_specs(r"lm:weights=C:\models")[0].options == {"weights": r"C:\models"}
 
