@@ -5,6 +5,9 @@ from dataclasses import dataclass
 
 from numpy.typing import ArrayLike
 
+from compbench.methods.distances.maps import Edge
+from compbench.methods.distances.trees import Fork
+
 
 @dataclass(frozen=True)
 class Axis:
@@ -70,7 +73,7 @@ class Bars:
 
 @dataclass(frozen=True)
 class Heatmap:
-    """A matrix, blank where it is NaN. A large one is averaged over blocks, and loses its labels."""
+    """A matrix, blank where it is NaN. A large one is averaged, and labels only runs of one name."""
 
     title: str
     rows: Sequence[str]
@@ -84,12 +87,31 @@ class Heatmap:
 
 @dataclass(frozen=True)
 class Tree:
-    """A dendrogram of a linkage matrix in SciPy's form."""
+    """A dendrogram or, with no axis, a consensus tree whose branches show their support."""
 
     title: str
-    axis: Axis
+    axis: Axis | None
     labels: Sequence[str]
-    linkage: ArrayLike
+    forks: Sequence[Fork]
+    #: Each leaf's group, which gives it a colour and an outline, or None.
+    groups: Sequence[int | None]
 
 
-Chart = Plot | Intervals | Bars | Heatmap | Tree
+@dataclass(frozen=True)
+class Map:
+    """Points on a plane that has one scale in both directions or, with no axes, a network."""
+
+    title: str
+    axes: tuple[Axis, Axis] | None
+    labels: Sequence[str]
+    points: ArrayLike
+    #: As in a tree.
+    groups: Sequence[int | None]
+    #: Each group's name, which stands in the legend and beside its most central point.
+    group_names: Sequence[str]
+    #: The points whose labels are printed if there is room, those that matter most first.
+    named: Sequence[int]
+    edges: Sequence[Edge] = ()
+
+
+Chart = Plot | Intervals | Bars | Heatmap | Tree | Map

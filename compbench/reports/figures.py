@@ -4,7 +4,7 @@ import io
 import warnings
 
 import matplotlib
-from matplotlib.collections import PolyCollection
+from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 
@@ -18,8 +18,14 @@ _POINTS = 72 / _PIXELS_AN_INCH
 #: The most that matplotlib can draw along a side.
 _LARGEST = 60_000
 _ANCHORS = {"start": "left", "middle": "center", "end": "right"}
-#: Journals refuse Type 3 fonts, and the salt makes an SVG file the same every time.
-_SETTINGS = {"pdf.fonttype": 42, "svg.hashsalt": "compbench", "text.usetex": False, "text.parse_math": False}
+#: Journals refuse Type 3 fonts and want text that they can edit. The salt makes an SVG the same every time.
+_SETTINGS = {
+    "pdf.fonttype": 42,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "compbench",
+    "text.usetex": False,
+    "text.parse_math": False,
+}
 _UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
@@ -31,7 +37,7 @@ def figure(chart: Chart, suffix: str) -> bytes:
         canvas = Figure((drawing.width / _PIXELS_AN_INCH, drawing.height / _PIXELS_AN_INCH))
         axes = canvas.add_axes((0, 0, 1, 1), xlim=(0, drawing.width), ylim=(drawing.height, 0))
         axes.set_axis_off()
-        polygons, fills = [], []
+        polygons, fills, lines, inks, widths, dashes = [], [], [], [], [], []
         for shape in drawing.shapes:
             ink = COLOURS[shape.colour][0]
             match shape:
@@ -42,8 +48,10 @@ def figure(chart: Chart, suffix: str) -> bytes:
                     polygons.append(list(points))
                     fills.append(to_rgba(ink))
                 case Line(points, _, width, dashed, opacity) if points:
-                    xs, ys = zip(*points, strict=True)
-                    axes.plot(xs, ys, "--" if dashed else "-", color=ink, lw=width * _POINTS, alpha=opacity)
+                    lines.append(points)
+                    inks.append(to_rgba(ink, opacity))
+                    widths.append(width * _POINTS)
+                    dashes.append("--" if dashed else "-")
                 case Caption(x, y, text, anchor, _, angle, size):
                     axes.text(
                         x,
@@ -56,6 +64,9 @@ def figure(chart: Chart, suffix: str) -> bytes:
                         rotation=angle,
                         rotation_mode="anchor",
                     )
+        if lines:
+            strokes = LineCollection(lines, colors=inks, linewidths=widths, linestyles=dashes, zorder=2)
+            axes.add_collection(strokes, autolim=False)
         axes.add_collection(
             PolyCollection(polygons, facecolors=fills, linewidths=0, zorder=2.5), autolim=False
         )

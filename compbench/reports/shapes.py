@@ -25,8 +25,24 @@ COLOURS = {
     "s4": ("#e69f00", "#f0e442"),
     "s5": ("#56b4e9", "#7f8cff"),
     "s6": ("#4d4d4d", "#c8c8c8"),
+    # For groups, such as authors. Each is strong enough for small text, and far from the next.
+    "g0": ("#0067a5", "#62b5f0"),
+    "g1": ("#c44e00", "#f59a57"),
+    "g2": ("#007d5a", "#3ecfa2"),
+    "g3": ("#b03a8a", "#ee92d0"),
+    "g4": ("#8a6d00", "#e3c84c"),
+    "g5": ("#5b3fc4", "#ab9bff"),
+    "g6": ("#c21f39", "#ff8593"),
+    "g7": ("#007c8f", "#4fd3e6"),
+    "g8": ("#74452a", "#cfa588"),
+    "g9": ("#27348b", "#b9c6ff"),
+    "g10": ("#527d0e", "#a5d660"),
 }
-SERIES = 7
+SERIES, _GROUPS = 7, 11
+#: Corners, the angle of the first, and a radius at which all look equally large.
+_OUTLINES = ((16, 0, 4.2), (4, 45, 5.2), (3, 90, 5.8), (4, 0, 5.4), (3, 270, 5.8), (5, 90, 5.0))
+#: So many groups differ in colour or in outline.
+DISTINCT_GROUPS = _GROUPS * len(_OUTLINES)
 
 Point = tuple[float, float]
 
@@ -86,14 +102,25 @@ class Drawing:
 
 def mark(x: float, y: float, series: int, tip: str = "") -> Mark:
     """Each series has its own outline, so that colour is never the only cue."""
-    outlines = ((16, 0, 4.2), (4, 45, 5.2), (3, 90, 5.8), (4, 0, 5.4), (3, 270, 5.8), (5, 90, 5.0))
-    corners, turn, radius = outlines[series % len(outlines)]
+    return Mark(_outline(x, y, series, 1), colour(series), tip)
+
+
+def group_mark(x: float, y: float, group: int | None, scale: float = 1, tip: str = "") -> Mark:
+    return Mark(_outline(x, y, group or 0, scale), group_colour(group), tip)
+
+
+def _outline(x: float, y: float, number: int, scale: float) -> list[Point]:
+    corners, turn, radius = _OUTLINES[number % len(_OUTLINES)]
     angles = (math.radians(turn + 360 * corner / corners) for corner in range(corners))
-    return Mark([(x + radius * math.cos(a), y - radius * math.sin(a)) for a in angles], colour(series), tip)
+    return [(x + scale * radius * math.cos(a), y - scale * radius * math.sin(a)) for a in angles]
 
 
 def colour(series: int) -> str:
     return f"s{series % SERIES}"
+
+
+def group_colour(group: int | None) -> str:
+    return "ink" if group is None else f"g{group % _GROUPS}"
 
 
 def text_width(text: str, size: float = FONT) -> float:
@@ -145,10 +172,10 @@ class Scale:
         return math.log10(value) if self.axis.log else value
 
 
-def value_text(axis: Axis, value: float) -> str:
+def value_text(axis: Axis, value: float, digits: int = 4) -> str:
     if axis.percent:
         return f"{round(value * 100, 1):g}%"
-    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
+    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.{digits}g}"
 
 
 def _round_step(least: float) -> float:
