@@ -55,7 +55,7 @@ def main() -> None:
     show("Cross-validated (target: at most 0.667)", own)
     show("Of those, the sets kept out of tuning", {name: own[name] for name in UNSEEN})
     crossed = {name: measure(pan / other, pan / name, **options) for name, other in OTHER_GENRE.items()}
-    show("Training and background of another genre", crossed)
+    show("Trained on another genre (target: no Cllr above 1, and a mean of at most 0.9)", crossed)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """A scikit-learn classifier over any method."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from statistics import median
@@ -13,14 +13,16 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from compbench.api.command import about, working
-from compbench.api.models import FIXED, attribution_model, attributor_of
+from compbench.api.models import FIXED, attributor_of, known_texts
 from compbench.api.settings.casework import AttributeSettings
+from compbench.casework.known import Opinion
 from compbench.casework.saved_model import SavedModel, saving
 from compbench.corpus import Corpus, Document
 from compbench.corpus.files import tidy_text
 from compbench.data.spans import USUAL_LENGTHS, usual_length
 from compbench.errors import CompbenchError
 from compbench.flags import Location
+from compbench.methods.attributors.ensemble import RidgeEnsemble
 from compbench.methods.context import Context, current
 from compbench.plugin.registry import PluginFiles, Registry, Wanted
 from compbench.stats.normalisation import Scores
@@ -34,8 +36,10 @@ class AuthorClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """Names the author of each text. `X` is a sequence of strings.
 
     `method` is any spec: `ensemble`, `svm`, `delta`, `markov`, a plugin or a compressor with its `measure`.
-    `probe_size` is the usual length of the texts to be predicted; by default that of the known texts, up to
-    5,000. As in all of scikit-learn, keeping test texts out of the training set is the caller's task.
+    Each text is scored at its own length, with the probabilities that `compbench.attribute` gives. `fit`
+    prepares the ensemble for all lengths. Any other method is fitted for the known texts' usual length, and
+    once for each other length that comes. `probe_size` names the one length to prepare for instead. As in all
+    of scikit-learn, keeping test texts out of the training set is the caller's task.
     """
 
     def __init__(
@@ -70,21 +74,27 @@ class AuthorClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         documents = [Document(f"X[{at}]", str(classes[labels[at]]), text) for at, text in enumerate(texts)]
         documents.sort(key=lambda document: (document.author, document.digest))
         with self._working():
-            return self._learn(Corpus("the given texts", tuple(documents)), classes)
+            model = self._learn(Corpus("the given texts", tuple(documents)), classes).known_.model
+            if isinstance(model.attributor, RidgeEnsemble) and not self.probe_size:
+                model.fit_all()
+            else:
+                usual = self.probe_size or min(_USUAL_PROBE, median(map(len, model.corpus.symbols)))
+                model.fitted(min(usual_length(usual), USUAL_LENGTHS[-1]))
+        return self
 
     def save(self, path: Location) -> None:
         """As plain data, which holds the known texts. `compbench attribute` takes it too."""
         check_is_fitted(self)
-        model, writer = self.model_, ModelWriter(path)
+        known, model, writer = self.known_, self.known_.model, ModelWriter(path)
         record = about(replace(self._settings, method=model.attributor.spec, units=model.corpus.units))
         settings = {name: record["settings"][name] for name in FIXED["attributor"]}
         own = {"classes": self.classes_.tolist(), "probe_size": self.probe_size}
-        corpus = Corpus("the given texts", tuple(model.corpus.documents))
+        corpus = Corpus("the given texts", tuple(known.documents))
         with (
             self._working(),
             saving(writer, "attributor", corpus, settings, versions=record["versions"], **own),
         ):
-            model.keep()
+            known.keep()
 
     @classmethod
     def load(cls, path: Location, *, plugin: PluginFiles = None, jobs: int | None = None) -> Self:
@@ -98,24 +108,22 @@ class AuthorClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             self._relations = {name: saved.settings[name] for name in ("keep_duplicates", "group_by")}
             classes = np.array(saved.file.manifest.get("classes") or saved.corpus.authors)
         with working(self._settings, Registry(plugin), saved):
-            self._learn(saved.corpus, classes).model_.confidence(self.length_)
+            self._learn(saved.corpus, classes).known_.model.recall()
         return self
 
     def predict(self, X: Iterable[str]) -> NDArray[Any]:
         texts = _texts(X)
         keys = [int(Document("", "", text).digest[:16], 16) for text in texts]
-        best = closest(self._scores(texts), self.seed, keys, list(map(str, self.classes_)))
+        best = closest(self._each(texts, _ranking), self.seed, keys, list(map(str, self.classes_)))
         return np.asarray(self.classes_[best])
 
     def predict_proba(self, X: Iterable[str]) -> Scores:
-        """Learned by cross-validation on the training texts, at the first call."""
-        scores = self._scores(_texts(X))
-        with self._working():
-            return self.model_.confidence(self.length_).probabilities(scores)
+        """Given that the author is one of the classes. They are learned on held-out training texts."""
+        return self._each(_texts(X), _probabilities)
 
     def decision_function(self, X: Iterable[str]) -> Scores:
         """Higher is closer. With two classes, one value a text, positive for the second."""
-        scores = self._scores(_texts(X))
+        scores = self._each(_texts(X), lambda opinions: np.mean([each.scores for each in opinions], axis=0))
         return scores[:, 0] - scores[:, 1] if len(self.classes_) == 2 else -scores
 
     def __sklearn_tags__(self) -> Any:
@@ -125,28 +133,25 @@ class AuthorClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _learn(self, corpus: Corpus, classes: NDArray[Any]) -> Self:
         settings = self._settings
-        model, _ = attribution_model(settings, *attributor_of(settings, current().registry), corpus)
-        if lost := set(corpus.authors) - set(model.corpus.candidates):
-            raise CompbenchError(f"The units {model.corpus.units} leave no text by {min(lost)!r}.")
-        usual = min(_USUAL_PROBE, usual_length(median(map(len, model.corpus.symbols))))
-        self.length_ = min(self.probe_size or usual, USUAL_LENGTHS[-1])
-        model.fitted(self.length_)
-        self.model_, self.classes_ = model, classes
+        known, _ = known_texts(settings, *attributor_of(settings, current().registry), corpus)
+        if lost := set(corpus.authors) - set(known.model.corpus.candidates):
+            raise CompbenchError(f"The units {known.preparation.units} leave no text by {min(lost)!r}.")
+        self.known_, self.classes_ = known, classes
         return self
 
-    def _scores(self, texts: list[str]) -> Scores:
+    def _each(self, texts: list[str], read: Callable[[list[Opinion]], Scores]) -> Scores:
+        """A row a text, from its opinions: as it is typed and, where a habit is in doubt, without that."""
         check_is_fitted(self)
-        corpus = self.model_.corpus
-        with self._working() as context:
-            symbols = context.symbols(
-                [Document("", "", text) for text in texts], corpus.units, corpus.documents
-            )
-            # A text with no symbols is equally far from everyone.
-            scores = np.zeros((len(texts), len(self.classes_)))
-            if filled := [at for at, probe in enumerate(symbols) if probe]:
-                scores[filled] = self.model_.scores([symbols[at] for at in filled], self.length_)
+        known, rows = self.known_, np.zeros((len(texts), len(self.classes_)))
+        with self._working():
+            questions = known.questions([Document("", "", text) for text in texts], leave_out=False)
+            doubted = [at for at, question in enumerate(questions) if question.doubtful]
+            bare = known.opinions([known.without_habits(questions[at]) for at in doubted])
+            folded = {doubted[at]: [opinion] for at, opinion in bare}
+            for at, opinion in known.opinions(questions):
+                rows[at] = read([opinion, *folded.get(at, [])])
         # The candidates are the classes' names, which need not sort as the classes do.
-        return scores[:, [corpus.candidates.index(str(each)) for each in self.classes_]]
+        return rows[:, [known.model.corpus.candidates.index(str(each)) for each in self.classes_]]
 
     @property
     def _settings(self) -> AttributeSettings:
@@ -155,6 +160,18 @@ class AuthorClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _working(self) -> AbstractContextManager[Context]:
         return working(self._settings, Registry(self.plugin))
+
+
+def _probabilities(opinions: list[Opinion]) -> Scores:
+    return np.asarray(np.mean([opinion.probabilities for opinion in opinions], axis=0))
+
+
+def _ranking(opinions: list[Opinion]) -> Scores:
+    """Lowest for the likeliest. One opinion needs no probabilities to tell that."""
+    if len(opinions) == 1:
+        return opinions[0].scores
+    probabilities = _probabilities(opinions)
+    return np.where(probabilities == probabilities.max(), sum(each.scores for each in opinions), np.inf)
 
 
 def _texts(given: Any) -> list[str]:

@@ -4,10 +4,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from compbench.api.command import about, command, reading_of, size_of, told, working
-from compbench.api.models import FIXED, attribution_model, attributor_of, opened, read_source
+from compbench.api.models import FIXED, attributor_of, known_texts, opened, read_source
 from compbench.api.progress import Progress
 from compbench.api.settings.casework import FitSettings
-from compbench.casework.background import SHORTEST_SIDE, Validation, length_steps
+from compbench.casework.background import SHORTEST_SIDE, Validation, habits_of, length_steps
+from compbench.casework.outsiders import lineup
 from compbench.casework.saved_model import saving
 from compbench.corpus import Corpus, Document, read_corpus
 from compbench.data.excerpts import LONGEST_SIDE, tied
@@ -45,17 +46,22 @@ def _fit_attributor(asked: FitSettings, registry: Registry, writer: ModelWriter)
     attributor, preparation = attributor_of(asked, registry)
     corpus = read_corpus(asked.corpus, reading_of(asked, preparation.units))
     with working(asked, registry):
-        model, _ = attribution_model(asked, attributor, preparation, corpus)
+        known, _ = known_texts(asked, attributor, preparation, corpus)
+        tested = lineup(known)
+        if tested and tested is not known:
+            tested.model.fit_all()
         if fit_key(attributor):
-            model.fit_all()
+            known.model.fit_all()
         else:
             told(
                 asked,
                 f"A plugin's fit is not plain data, so {attributor.name} is fitted again for each case.",
             )
         used = replace(asked, method=attributor.spec, units=preparation.units)
-        with saving(writer, "attributor", corpus, **_record(used, "attributor")):
-            model.keep()
+        held = replace(corpus, documents=tuple(known.documents))
+        with saving(writer, "attributor", held, **_record(used, "attributor")):
+            for each in filter(None, (known, tested)):
+                each.keep()
 
 
 def _fit_verifier(asked: FitSettings, registry: Registry, writer: ModelWriter) -> None:
@@ -68,6 +74,7 @@ def _fit_verifier(asked: FitSettings, registry: Registry, writer: ModelWriter) -
     texts = documents_of(source, asked.group_by)
     corpus = Corpus(source.name, tuple(Document(t.id, t.author, t.text, t.conllu, t.metadata) for t in texts))
     documents, steps = list(tied(texts, asked.keep_duplicates).values()), length_steps(size)
+    folding = habits_of(documents).certain
     # The usual cases: two sides of like length, and a long known side. Any other is trained when it comes.
     cases = list(dict.fromkeys((known, step) for step in steps for known in (step, size)))
     progress = Progress(sum(map(sum, cases)), 0, asked.on_progress)
@@ -75,7 +82,7 @@ def _fit_verifier(asked: FitSettings, registry: Registry, writer: ModelWriter) -
     with working(asked, registry), saving(writer, "verifier", corpus, **record):
         for lengths in cases if fit_key(verifier) else ():
             progress.begin(verifier.name, sum(lengths))
-            Validation(verifier, documents, lengths).trained  # noqa: B018
+            Validation(verifier, documents, lengths, folding).trained  # noqa: B018
 
 
 def _record(used: FitSettings, kind: str) -> dict[str, dict[str, object]]:

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from compbench.api.command import told
 from compbench.api.settings import TrialSettings
 from compbench.api.settings.casework import AttributeSettings, FitSettings
-from compbench.casework.attribution_model import AttributionModel
+from compbench.casework.known import KnownTexts
 from compbench.casework.saved_model import SavedModel
 from compbench.corpus import Corpus, Reading, read_corpus
 from compbench.data.pan import Source, read_problems
@@ -15,7 +15,6 @@ from compbench.errors import CompbenchError
 from compbench.flags import Location, flag_of
 from compbench.methods.attributors.compression import Compression
 from compbench.methods.attributors.measures import check_measure
-from compbench.methods.context import current
 from compbench.plugin import Attributor, Compressor
 from compbench.plugin.options import parse_count
 from compbench.plugin.registry import METHODS, VERIFIERS, Registry
@@ -68,13 +67,11 @@ def attributor_of(
     return Compression(method, measure, units) if isinstance(method, Compressor) else method, preparation
 
 
-def attribution_model(
+def known_texts(
     asked: TrialSettings, attributor: Attributor, preparation: Preparation, corpus: Corpus
-) -> tuple[AttributionModel, list[str]]:
-    prepared, notes = preparation.corpus(corpus.documents, current().engine)
-    return AttributionModel(attributor, preparation, prepared), told(
-        asked, corpus.description, *corpus.notes, *notes
-    )
+) -> tuple[KnownTexts, list[str]]:
+    known = KnownTexts(attributor, preparation, corpus.documents)
+    return known, told(asked, corpus.description, *corpus.notes, *known.notes)
 
 
 def read_source(source: Any, reading: Reading, truth: Location | None = None) -> tuple[Source, list[str]]:

@@ -30,7 +30,10 @@ def verify(asked: VerifySettings) -> Report[VerifyResult]:
     sides = Reading(include=asked.include, encoding=asked.encoding)
     own, doubted = read_collection(asked.known, sides), read_texts(asked.questioned, sides)
     notes, others = [*own.notes, *doubted.notes], []
-    if len(own.authors) > 1 and isinstance(asked.known, str | Path) and Path(asked.known).is_file():
+    if len(own.authors) > 1 and (
+        any(getattr(each, "medium", "") for each in own.documents)
+        or (isinstance(asked.known, str | Path) and Path(asked.known).is_file())
+    ):
         raise CompbenchError(
             f"{own.name} holds texts by {some(own.authors, 3)}, and the known texts must be one author's. "
             "To choose among several authors, use `compbench attribute`."

@@ -6,11 +6,11 @@ from dataclasses import replace
 from functools import cached_property
 from statistics import median
 
-from compbench.data.excerpts import Excerpt, joined, shortened
+from compbench.data.excerpts import Excerpt, cleared, joined, shortened
+from compbench.data.habits import Folding, Habits, folded
 from compbench.data.pairs import FOLDS, TEXTS_PER_AUTHOR, by_author, draw_problems, short_texts
 from compbench.data.problems import Problem
 from compbench.data.training import Training
-from compbench.methods.context import current
 from compbench.methods.verifiers.trained import Trained
 from compbench.plugin import Verifier
 
@@ -19,6 +19,8 @@ SHORTEST_SIDE = 500
 #: A side may be this many times longer or shorter than those of the training.
 LEEWAY = 1.25
 _PAIRS, _MOST_JOINED = 75, 4
+#: The texts decide the draw, and no seed: a finding must not be one that can be had by trying again.
+_DRAW = 0
 
 
 def length_steps(longest: int) -> list[int]:
@@ -36,18 +38,25 @@ def lengths_of(problem: Problem) -> tuple[int, int]:
     return sum(len(text.text.strip()) for text in problem.known), len(problem.questioned.text.strip())
 
 
+def habits_of(background: Sequence[Excerpt]) -> Habits:
+    return Habits([[text.text for text in own] for own in by_author(background)])
+
+
 class Validation:
     """Pairs of the background's texts, with a known and a questioned side of the wanted lengths."""
 
-    def __init__(self, verifier: Verifier, documents: Sequence[Excerpt], wanted: Sequence[int]) -> None:
-        seed, self._verifier = current().seed, verifier
+    def __init__(
+        self, verifier: Verifier, documents: Sequence[Excerpt], wanted: Sequence[int], folding: Folding
+    ) -> None:
+        self._verifier = verifier
         size = min(max(wanted), int(median([len(text.text) for text in documents] or [1])))
-        texts = short_texts([t for t in documents if 2 * len(t.text) >= size], size, TEXTS_PER_AUTHOR, seed)
+        texts = short_texts([t for t in documents if 2 * len(t.text) >= size], size, TEXTS_PER_AUTHOR, _DRAW)
+        texts = [folded(text, folding) for text in cleared(texts)]
         owned = {own[0].author: own for own in by_author(texts)}
-        drawn = [_at_lengths(pair, owned, wanted) for pair in draw_problems(texts, FOLDS, _PAIRS, seed)]
+        drawn = [_at_lengths(pair, owned, wanted) for pair in draw_problems(texts, FOLDS, _PAIRS, _DRAW)]
         #: The lengths that the background could give.
         self.reach = [int(median(side)) for side in zip(*map(lengths_of, drawn), strict=True)]
-        self.training = Training(drawn, texts, seed)
+        self.training = Training(drawn, texts, _DRAW)
 
     @cached_property
     def trained(self) -> Trained:

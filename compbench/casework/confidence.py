@@ -7,9 +7,7 @@ from compbench.plugin import HeldOut
 from compbench.stats.normalisation import Scores
 from compbench.storage.plain import plain
 
-UNDECIDED = "undecided"
-NONE_OF_THESE = "none of these"
-#: The probability at which the closest candidate is named.
+#: The probability at which one candidate is clearly the closest.
 SURE = 0.8
 #: Fewer held-out documents than this support no verdict.
 FEWEST_DOCUMENTS = 4
@@ -53,6 +51,16 @@ class Confidence:
         return others.reshape(len(labels), scores.shape[1] - 1)
 
     @property
+    def noise(self) -> float | None:
+        """The spread, within one document, of the gap between its author's score and another's."""
+        scores, labels, texts = self.held_out.scores, self.held_out.labels, self.held_out.texts
+        gaps = scores - scores[np.arange(len(labels)), labels][:, None]
+        steps = np.diff(gaps, axis=0)[texts[1:] == texts[:-1]]
+        return (
+            float(np.sqrt((steps**2).sum(axis=1).mean() / (2 * scores.shape[1] - 2))) if len(steps) else None
+        )
+
+    @property
     def knows_absence(self) -> bool:
         return self._absence is not None
 
@@ -68,7 +76,7 @@ class Confidence:
 
     def sure(self, scores: Scores) -> NDArray[np.bool_]:
         likely = self.probabilities(scores).max(axis=1) >= SURE
-        return np.asarray(likely & ~self.absent(scores) & (self.documents >= FEWEST_DOCUMENTS))
+        return np.asarray(likely & (self.documents >= FEWEST_DOCUMENTS))
 
     def _fit_absence(self, weights: Scores) -> None:
         from sklearn.linear_model import LogisticRegression

@@ -1,13 +1,14 @@
 """The texts that problems are made of: whole documents or parts of them, which remember their relations."""
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
 from compbench.corpus import Document
-from compbench.corpus.duplicates import find_duplicates
+from compbench.corpus.duplicates import Duplicates
+from compbench.data.passages import without_boilerplate
+from compbench.data.presentation import in_plain_letters
 from compbench.data.spans import Span, capped
 from compbench.plugin import Writing
 
@@ -34,6 +35,12 @@ def whole(document: Document) -> Excerpt:
     return Excerpt(document.id, document.author, document.text, document.conllu, document.metadata)
 
 
+def cleared(texts: Sequence[Excerpt], keep_duplicates: bool = False) -> list[Excerpt]:
+    """In plain letters, and without the passages that they share word for word."""
+    plain = list(map(in_plain_letters, texts))
+    return [text for text in (plain if keep_duplicates else without_boilerplate(plain)) if text.text.strip()]
+
+
 def anonymous(text: Writing) -> Excerpt:
     """The text alone, with no name, author or relations."""
     return Excerpt("", "", text.text, text.conllu)
@@ -51,11 +58,8 @@ def tied(texts: Sequence[Excerpt], keep_duplicates: bool) -> dict[Excerpt, Excer
             for place, text in enumerate(texts)
         }
     distinct = list({text.digest: text for text in texts}.values())
-    links = defaultdict(list)
-    for first, second, *_ in find_duplicates(distinct):
-        for end in (first, second):
-            links[distinct[end].digest].append(f"{first} {second}")
-    ties = {text.digest: frozenset([text.digest, *links[text.digest]]) for text in distinct}
+    marks = Duplicates(distinct).ties()
+    ties = {text.digest: own | {text.digest} for text, own in zip(distinct, marks, strict=True)}
     return {text: replace(text, source=text.digest, ties=ties[text.digest]) for text in texts}
 
 
@@ -66,6 +70,11 @@ def part(text: Excerpt, start: int, stop: int) -> Excerpt:
     start, stop = _at_space(text.text, start), _at_space(text.text, stop)
     conllu = text.conllu and _sentences(text.conllu, start / len(text.text), stop / len(text.text))
     return replace(text, id=f"{text.id} [{start}:{stop}]", text=text.text[start:stop], conllu=conllu)
+
+
+def document_of(name: str) -> str:
+    """The id of the document, from that of a `part` of it."""
+    return re.sub(r"( \[\d+:\d+\])+$", "", name)
 
 
 def shortened(texts: Sequence[Excerpt], size: int) -> tuple[Excerpt, ...]:

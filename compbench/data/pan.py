@@ -63,7 +63,7 @@ def read_problems(
         return None
     if len(lists) > 1:
         raise CompbenchError(f"{path} holds several sets. Name one: {some([file.name for file in lists])}.")
-    problems = list(_listed(lists[0], reading) if lists else _in_folders(path, tree, reading, notes))
+    problems = list(_listed(lists[0], reading, notes) if lists else _in_folders(path, tree, reading, notes))
     if not problems:
         return None
     if truth_file := File.at(truth) if truth else _truth_beside(tree, lists[0].stem if lists else ""):
@@ -94,7 +94,7 @@ def _in_folders(path: Path, tree: Tree, reading: Reading, notes: Notes) -> Itera
     def texts(files: list[File]) -> Iterator[Excerpt]:
         for file in files:
             try:
-                yield whole(document_of(file, reading))
+                yield whole(document_of(file, reading, notes=notes))
             except Unreadable as error:
                 notes.leave_out(file.name, error.reason)
 
@@ -104,9 +104,9 @@ def _in_folders(path: Path, tree: Tree, reading: Reading, notes: Notes) -> Itera
         yield Problem(folder.rpartition("/")[2], tuple(known), questioned)
 
 
-def _listed(file: File, reading: Reading) -> Iterator[Problem]:
+def _listed(file: File, reading: Reading, notes: Notes) -> Iterator[Problem]:
     seen = set()
-    for where, record in _records(file, reading):
+    for where, record in _records(file, reading, notes):
         name, pair = _id_in(record, where), record.get("pair")
         if not (isinstance(pair, list) and len(pair) == 2 and all(isinstance(text, str) for text in pair)):
             raise CompbenchError(f'{where}: "pair" must be a list of two texts.')
@@ -117,9 +117,11 @@ def _listed(file: File, reading: Reading) -> Iterator[Problem]:
         yield Problem(name, (known,), questioned)
 
 
-def _records(file: File, reading: Reading) -> Iterator[tuple[str, dict[str, Any]]]:
+def _records(
+    file: File, reading: Reading, notes: Notes | None = None
+) -> Iterator[tuple[str, dict[str, Any]]]:
     # Not splitlines, which also breaks at characters that JSON allows in a string.
-    for number, line in enumerate(file.text(reading.encoding, TABLE_BYTES).split("\n"), 1):
+    for number, line in enumerate(file.text(reading.encoding, TABLE_BYTES, notes).split("\n"), 1):
         if line.strip():
             where = f"{file.name}, line {number}"
             try:

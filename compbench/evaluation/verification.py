@@ -2,19 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from compbench.corpus import Corpus
 from compbench.corpus.notes import some
-from compbench.data.excerpts import Excerpt, tied
+from compbench.data.excerpts import Excerpt, cleared, tied
 from compbench.data.pairs import FOLDS, PAIRS, TEXT_SIZE, TEXTS_PER_AUTHOR, draw_problems, short_texts
 from compbench.data.pan import ProblemSet, Source, documents_of
+from compbench.data.presentation import in_plain_letters
 from compbench.data.problems import Problem, in_folds
 from compbench.data.training import Training, independent_problems, sample
 from compbench.errors import CompbenchError
-from compbench.methods.verifiers.domain import unlike_background
+from compbench.methods.verifiers.domain import novelty, tempered
 from compbench.methods.verifiers.trained import LEAST_SUPPORT, Trained
 from compbench.plugin import Verifier
 from compbench.stats.normalisation import Scores
@@ -32,13 +34,23 @@ class Plan:
     splits: list[VerificationSplit]
     #: What the user should know of the protocol, a sentence each.
     notes: list[str]
-    warnings: list[str]
+    #: How unlike its training each problem is. Folds of one source are alike, and are not measured.
+    doubt: Scores
+
+    @property
+    def warnings(self) -> list[str]:
+        share = (self.doubt > 0.5).mean()
+        sentence = (
+            f"{share:.0%} of the problems are unlike the training's, as those of another genre are. "
+            "No verifier is calibrated for them, so their answers were drawn towards 0.5."
+        )
+        return [sentence] if share > 0.2 else []
 
     def answers(self, verifier: Verifier) -> Scores:
         answers = np.empty(len(self.problems))
         for training, tested in self.splits:
-            trained = Trained(verifier, training)
-            answers[tested] = trained.answers([self.problems[place] for place in tested])
+            trained, problems = Trained(verifier, training), [self.problems[place] for place in tested]
+            answers[tested] = tempered(trained, problems, trained.answers(problems), self.doubt[tested])
         return answers
 
 
@@ -92,8 +104,11 @@ class VerificationProtocol:
                 "same-author and as many different-author problems. PAN's truth is truth.txt or truth.jsonl; "
                 "to answer problems that have none, give them as --test."
             )
-        warnings = _mismatch(problems, splits[0]) if test or background else []
-        return Plan(problems, splits, notes + _exclusions(problems, splits), warnings)
+        doubt = np.zeros(len(problems))
+        for split in splits if test or background else ():
+            if places := [place for place in split.tested if problems[place].answerable]:
+                doubt[places] = novelty([problems[place] for place in places], split.training).doubt
+        return Plan(problems, splits, notes + _exclusions(problems, splits), doubt)
 
     def _documents(self, source: Source | None) -> list[Excerpt]:
         if isinstance(source, ProblemSet):
@@ -101,7 +116,8 @@ class VerificationProtocol:
         return documents_of(source, self.group_by) if source else []
 
     def _short_texts(self, documents: Sequence[Excerpt]) -> list[Excerpt]:
-        return short_texts(documents, self.text_size or TEXT_SIZE, self.texts_per_author, self.seed)
+        texts = short_texts(documents, self.text_size or TEXT_SIZE, self.texts_per_author, self.seed)
+        return cleared(texts, self.keep_duplicates)
 
     def _problems(
         self,
@@ -113,7 +129,8 @@ class VerificationProtocol:
     ) -> tuple[list[Problem], list[Excerpt]]:
         """A source's problems and, of a corpus, the texts that they were drawn from."""
         if isinstance(source, ProblemSet):
-            given = [problem.with_texts(ties.__getitem__) for problem in source.problems]
+            plain = cache(lambda text: in_plain_letters(ties[text]))
+            given = [problem.with_texts(plain) for problem in source.problems]
             given = _without_copies(given, notes)
             if self.text_size:
                 given = [problem.within(self.text_size) for problem in given]
@@ -180,13 +197,3 @@ def _exclusions(problems: Sequence[Problem], splits: Sequence[VerificationSplit]
         "Each was answered without that part of it."
     )
     return [sentence] if narrowed else []
-
-
-def _mismatch(problems: Sequence[Problem], split: VerificationSplit) -> list[str]:
-    sampled = [problems[place] for place in split.tested if problems[place].answerable][:60]
-    share = unlike_background(sampled, split.training).mean() if sampled else 0
-    sentence = (
-        f"{share:.0%} of the problems are unlike the training's, as those of another genre are. The answers "
-        "may still rank them, but their probabilities are not calibrated."
-    )
-    return [sentence] if share > 0.2 else []

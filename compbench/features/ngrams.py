@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -24,6 +25,8 @@ _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 # Where a script has no spaces, and for the private symbols that stand for tags, a character is a word.
 _ALONE = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=SA}\p{Co}"
 _WORD = rf"[[\p{{L}}\p{{M}}]--[{_ALONE}]]+|[{_ALONE}]"
+# A character that is a word by itself lies in Thai's block or after it.
+_MAY_STAND_ALONE = re.compile("[\u0e00-\U0010ffff]")
 _WORDS = regex.compile(_WORD, regex.V1)
 _TOKENS = regex.compile(rf"{_WORD}|\d+|\S", regex.V1)
 
@@ -42,7 +45,11 @@ def spaced(text: str) -> list[str]:
 @plain
 def words(text: str) -> list[str]:
     """Words in lower case."""
-    return _WORDS.findall(text.lower())
+    text = text.lower()
+    # Splitting is far quicker, and the same where there is nothing but letters and spaces.
+    if text.replace(" ", "").isalpha() and not _MAY_STAND_ALONE.search(text):
+        return text.split()
+    return _WORDS.findall(text)
 
 
 def tokens(text: str) -> list[str]:

@@ -49,6 +49,10 @@ class Fitted:
         """Optional: what weighs most between two candidates, heaviest first, positive for `first`."""
         return []
 
+    def tokens(self, text: str) -> Sequence[str] | None:
+        """Optional: if the features are runs of tokens, a text's tokens. By default they are substrings."""
+        return None
+
 
 class Attributor(Configurable):
     """Ranks candidates for a text. Give `name`, and either `pipeline` or `fit`."""

@@ -4,7 +4,8 @@ from itertools import accumulate, pairwise
 
 from rich.console import RenderableType
 
-from compbench.casework.case import Conclusion
+from compbench.casework.conclusion import Conclusion
+from compbench.reports.attribute import shared_table
 from compbench.reports.page import Block, Cell, Code, Items, Number, Page, Section, Table, number
 from compbench.reports.run_verify import plots
 from compbench.reports.shading import Shaded
@@ -63,13 +64,17 @@ def _tally(found: list[Conclusion]) -> str:
 
 def _summary(found: list[Conclusion]) -> Table:
     rows: list[list[Cell]] = [
-        [each.document, _ratio(each), sentence(each).partition(":")[0]] for each in found
+        [each.document, _ratio(each), _interval(each), sentence(each).partition(":")[0]] for each in found
     ]
-    return Table("Findings", ["Document", "Likelihood ratio", "Finding"], rows)
+    return Table("Findings", ["Document", "Likelihood ratio", "95% interval", "Finding"], rows)
 
 
 def _ratio(each: Conclusion) -> Cell:
     return Number(each.likelihood_ratio, rounded(each.likelihood_ratio)) if each.likelihood_ratio else None
+
+
+def _interval(each: Conclusion) -> Cell:
+    return " to ".join(map(rounded, each.interval)) if each.interval else None
 
 
 def _figures(finding: Conclusion) -> list[Block]:
@@ -79,6 +84,7 @@ def _figures(finding: Conclusion) -> list[Block]:
     rows: list[list[Cell]] = [
         ["Probability of one author, from even odds", number(finding.probability, ".1%")],
         ["Likelihood ratio", _ratio(finding)],
+        *([["Its 95% interval", _interval(finding)]] if finding.interval else []),
         ["Different authors taken for one", number(rates["false_positive_rate"], ".1%")],
         ["One author taken for two", number(rates["false_negative_rate"], ".1%")],
         ["AUC", number(rates["auc"], ".3f")],
@@ -93,12 +99,14 @@ def _figures(finding: Conclusion) -> list[Block]:
 
 
 def _evidence(finding: Conclusion) -> list[Block]:
+    shared: list[Block] = [shared_table(finding.document, finding.shared)] if finding.shared else []
     if not finding.passages:
-        return []
+        return shared
     texts, weights = zip(*finding.passages, strict=True)
     edges = pairwise(accumulate(map(len, texts), initial=0))
     spans = [(start, stop, weight) for (start, stop), weight in zip(edges, weights, strict=True)]
     return [
+        *shared,
         "Each passage is shaded by how much the finding changes without it.",
         Shaded(finding.document, "".join(texts), spans, "for one author", "for different authors"),
     ]

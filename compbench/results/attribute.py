@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from compbench.casework.answers import Answer, Reliability
-from compbench.casework.evidence import Evidence, Window
+from compbench.casework.evidence import Evidence, Feature, Hand, Window
 from compbench.results.result import Files, Result, frame
 from compbench.storage.folder import ResultFolder
 from compbench.storage.tables import table_csv
@@ -26,7 +26,7 @@ class AttributeResult(Result):
     """The frames have the columns of the CSV files of the same names."""
 
     kind = "attribute"
-    patterns = "answers.csv", "candidates.csv", "rolling.csv", _EVIDENCE
+    patterns = "answers.csv", "candidates.csv", "rolling.csv", "hands.csv", _EVIDENCE
 
     found: list[Answer]
 
@@ -42,11 +42,16 @@ class AttributeResult(Result):
     def rolling(self) -> pd.DataFrame:
         return frame(list(_window_rows(self.found)))
 
+    @cached_property
+    def hands(self) -> pd.DataFrame:
+        return frame(list(_hand_rows(self.found)))
+
     def files(self, folder: ResultFolder) -> Files:
         yield "answers.csv", table_csv(_answer_rows(self.found))
         yield "candidates.csv", table_csv(_candidate_rows(self.found))
         if windows := list(_window_rows(self.found)):
             yield "rolling.csv", table_csv(windows)
+            yield "hands.csv", table_csv(_hand_rows(self.found))
         yield _EVIDENCE, json.dumps([asdict(each) for each in self.found])
 
     @classmethod
@@ -56,7 +61,10 @@ class AttributeResult(Result):
         found = [Answer(**saved) for saved in json.loads((folder / _EVIDENCE).read_bytes())]
         for each in found:
             each.reliability = each.reliability and Reliability(*each.reliability)
-            each.evidence = each.evidence and Evidence(*each.evidence)
+            if each.evidence:
+                text, passages, features = each.evidence
+                each.evidence = Evidence(text, passages, [Feature(*feature) for feature in features])
+            each.hands = [Hand(*hand) for hand in each.hands]
             each.windows = [Window(*window) for window in each.windows]
         return (found,)
 
@@ -72,6 +80,7 @@ def _answer_rows(found: Sequence[Answer]) -> Iterator[dict[str, Any]]:
             "second_probability": each.probabilities[1],
             "cross_validated_accuracy": each.reliability and each.reliability.accuracy,
             "notes": " ".join(each.notes),
+            "outsider_chance": each.outsider_chance,
         }
 
 
@@ -91,12 +100,27 @@ def _candidate_rows(found: Sequence[Answer]) -> Iterator[dict[str, Any]]:
 
 def _window_rows(found: Sequence[Answer]) -> Iterator[dict[str, Any]]:
     for each in found:
-        for start, stop, probabilities in each.windows:
-            best = each.candidates[probabilities.index(max(probabilities))]
+        for start, stop, probabilities, scores in each.windows:
+            best = scores.index(min(scores)) if scores else probabilities.index(max(probabilities))
+            yield {
+                "document": each.document,
+                "start": start,
+                "stop": stop,
+                "best": each.candidates[best],
+                "probability": probabilities[best],
+                **{
+                    f"p_{name}": own for name, own in sorted(zip(each.candidates, probabilities, strict=True))
+                },
+            }
+
+
+def _hand_rows(found: Sequence[Answer]) -> Iterator[dict[str, Any]]:
+    for each in found:
+        for start, stop, best, probability in each.hands:
             yield {
                 "document": each.document,
                 "start": start,
                 "stop": stop,
                 "best": best,
-                "probability": max(probabilities),
+                "probability": probability,
             }

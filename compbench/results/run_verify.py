@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from compbench.data.excerpts import document_of
 from compbench.data.problems import Problem
 from compbench.errors import CompbenchError
 from compbench.evaluation.rows import Status
@@ -143,9 +144,11 @@ class RunVerifyResult(Result):
         return record
 
     def clusters(self) -> Clusters:
-        """Of the problems with a truth. Pairs that share an author or a text are not independent."""
+        """Of the problems with a truth. Pairs that share an author or a document are not independent."""
         told = [line for line in self.problems if line["same"]]
-        return cluster([line["questioned_author"] for line in told], [line["questioned"] for line in told])
+        return cluster(
+            [line["questioned_author"] for line in told], [document_of(line["questioned"]) for line in told]
+        )
 
     def fold_records(self) -> Iterator[dict[str, Any]]:
         folds = sorted({line["fold"] for line in self.problems if line["same"]}, key=int)

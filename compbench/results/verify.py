@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from compbench.casework.case import Conclusion
+from compbench.casework.conclusion import Conclusion
 from compbench.errors import CompbenchError
 from compbench.results.result import Files, Result, frame
 from compbench.storage.folder import ResultFolder
@@ -48,6 +48,12 @@ class VerifyResult(Result):
         return self._only.likelihood_ratio
 
     @property
+    def interval(self) -> tuple[float, float] | None:
+        """The ends of the likelihood ratio's 95% interval."""
+        ends = self._only.interval
+        return (ends[0], ends[1]) if ends else None
+
+    @property
     def error_rates(self) -> dict[str, float]:
         """`false_positive_rate`, `false_negative_rate` and `auc` on the background, at the case's lengths."""
         return self._only.error_rates
@@ -77,7 +83,13 @@ class VerifyResult(Result):
     def _rows(self) -> Iterator[dict[str, Any]]:
         for each in self.conclusions:
             rates = dict.fromkeys(("false_positive_rate", "false_negative_rate", "auc")) | each.error_rates
-            figures = {"probability": each.probability, "likelihood_ratio": each.likelihood_ratio, **rates}
+            ends = dict(zip(("ratio_low", "ratio_high"), each.interval or (None, None), strict=True))
+            figures = {
+                "probability": each.probability,
+                "likelihood_ratio": each.likelihood_ratio,
+                **ends,
+                **rates,
+            }
             yield {
                 "document": each.document,
                 **figures,
@@ -95,9 +107,11 @@ def sentence(conclusion: Conclusion) -> str:
     if strength is None:
         return "The comparison supports neither one author nor two: it is about as likely either way."
     favoured, other = ("one author", "two") if ratio > 1 else ("different authors", "one")
+    ends = sorted(end if ratio > 1 else 1 / end for end in conclusion.interval or ())
+    interval = f" (95% interval {' to '.join(map(rounded, ends))})" if ends else ""
     return (
         f"The comparison gives {strength} support for {favoured}: among texts like the background's, "
-        f"such a result is about {rounded(times)} times as likely with {favoured} as with {other}."
+        f"such a result is about {rounded(times)} times as likely with {favoured} as with {other}{interval}."
     )
 
 

@@ -15,19 +15,25 @@ _LEAST_WEIGHT = 0.01
 
 
 def logistic_calibrator(
-    scores: Scores, same: NDArray[np.bool_], support: int, expected: Sequence[float] = ()
+    scores: Scores,
+    same: NDArray[np.bool_],
+    support: int,
+    expected: Sequence[float] = (),
+    counts: Scores | None = None,
 ) -> Callable[[Scores], Scores]:
     """Logistic regression from scores, problems by columns, to log likelihood ratios.
 
     Each kind of problem weighs as `support` problems, so the result is free of the training's prior odds.
     The weights stay positive, and near the `expected` proportions until the training shows otherwise.
+    `counts` says how many times each problem is counted, as in a bootstrap.
     """
     from scipy.optimize import minimize
     from scipy.special import expit
 
     mean, spread = scores.mean(axis=0), np.where(np.ptp(scores, axis=0) > 1e-9, scores.std(axis=0), np.inf)
     design = np.column_stack([(scores - mean) / spread, np.ones(len(scores))])
-    signs, shares = np.where(same, 1, -1), support / np.where(same, same.sum(), (~same).sum())
+    counts = np.ones(len(same)) if counts is None else counts
+    signs, shares = np.where(same, 1, -1), support * counts / np.where(same, counts @ same, counts @ ~same)
     expected = expected or [1.0] * scores.shape[1]
     direction = np.array(expected) / np.linalg.norm(expected)
     penalty = np.zeros((design.shape[1],) * 2)
@@ -37,7 +43,7 @@ def logistic_calibrator(
     def loss(weights: Scores) -> tuple[float, Scores]:
         margins = signs * (design @ weights)
         value = shares @ np.logaddexp(0, -margins) + weights @ penalty @ weights / 2
-        return value, penalty @ weights - (shares * signs * expit(-margins)) @ design
+        return float(value), penalty @ weights - (shares * signs * expit(-margins)) @ design
 
     bounds = [*((_LEAST_WEIGHT * share, None) for share in direction), (None, None)]
     *weights, intercept = minimize(loss, [*direction, 0], jac=True, bounds=bounds, tol=1e-10).x

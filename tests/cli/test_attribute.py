@@ -85,4 +85,13 @@ def test_rolling_finds_the_change_of_hands(known, prose):
     windows = result.rolling
     assert set(windows[windows.stop <= len(first)].best) == {"Ann"}
     assert set(windows[windows.start >= len(first)].best) == {"Eve"}
+    assert (windows.filter(like="p_").sum(axis=1) - 1).abs().max() < 1e-9 and "p_Fay" in windows
+    assert result.hands.best.tolist() == ["Ann", "Eve"]
+    assert abs(result.hands.start[1] - len(first)) < 700
     assert "A moving window" in (result.path / "report.html").read_text()
+
+
+def test_rolling_calls_one_authors_text_one_hand(known, prose):
+    result = compbench.attribute(known, prose("Ann", 9, 6000), rolling=True, window=1000, jobs=1)
+    assert result.hands.best.tolist() == ["Ann"]
+    assert "shows one hand" in (result.path / "report.html").read_text()

@@ -38,7 +38,7 @@ def test_leaving_a_group_out_equals_fitting_without_it(own_rows):
     (table,), intercepts = ridge.coefficients()
     assert asked @ table + intercepts == pytest.approx(whole(asked), abs=2e-3)
 
-    outputs = ridge.left_out(GROUPS, views if own_rows else [csr_array(asked)], GROUPS)
+    outputs = ridge.left_out(GROUPS, ridge.tested(views if own_rows else [csr_array(asked)]), GROUPS)
     for group in range(9):
         own = np.equal(GROUPS, group)
         refitted, smaller = plain_ridge(known[~own], LABELS[~own], scale)

@@ -77,7 +77,8 @@ def test_another_background_is_used_and_a_foreign_one_is_warned_of(pan_problems,
     assert given.verification["auc"][0] > 0.9 and not given.answers.equals(own.answers)
     reversed_texts = {id: (x[::-1], y[::-1], same) for id, (x, y, same) in pan_problems("Q", 4).items()}
     foreign = compbench.run_verify(taught, test=write_pan("b", reversed_texts), **QUICK)
-    assert not given.page.warnings and "not calibrated" in foreign.page.warnings[0]
+    assert not given.page.warnings and "drawn towards 0.5" in foreign.page.warnings[0]
+    assert (foreign.answers.iloc[:, -1] == 0.5).all()
 
 
 def test_a_failing_verifier_costs_its_own_row(cli, pan_problems, write_pan, tmp_path):
@@ -131,3 +132,18 @@ def test_bad_options_are_refused_before_anything_is_written(authors, tmp_path, o
     with pytest.raises(CompbenchError, match=message):
         compbench.run_verify(authors, out="out", **options)
     assert not (tmp_path / "out").exists()
+
+
+def test_another_genre_gets_no_confident_answer(pan_problems, write_pan):
+    def restyled(text):
+        return text.replace(" ", ", ").replace("a", "ah")
+
+    other = {id: (restyled(x), restyled(y), same) for id, (x, y, same) in pan_problems("Q", 8).items()}
+    result = compbench.run_verify(write_pan("a", pan_problems("T", 16)), test=write_pan("b", other), jobs=1)
+    assert result.answers.ensemble.between(0.15, 0.85).all()
+
+
+def test_few_authors_are_resampled_by_document_and_not_by_excerpt(prose):
+    corpus = {name: [prose(name, number, 600) for number in range(2)] for name in "ABCDEFGH"}
+    result = compbench.run_verify(corpus, text_size=600, **QUICK | {"pairs": 60})
+    assert result.answers.questioned.nunique() > result.clusters().count == 16

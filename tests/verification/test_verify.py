@@ -120,3 +120,32 @@ def test_include_leaves_the_background_alone(corpus_folder, authors, prose, tmp_
         corpus_folder / "Ann", corpus_folder / "Bob", background="others", include="text0*", **QUICK
     )
     assert result.probability < 0.5
+
+
+def test_a_footer_or_a_quotation_changes_nothing_and_is_shown(authors, prose):
+    known, text, footer = prose("K", 0, 200), prose("L", 1, 200), "\n" + prose("lawyer", 0, 60)
+    clean = compbench.verify(known, text, background=authors, **QUICK)
+    found = compbench.verify(known + footer, text + footer, background=authors, **QUICK)
+    assert found.likelihood_ratio == clean.likelihood_ratio < 1
+    assert footer[1:100] in (found.path / "report.html").read_text()
+    quoting = "> " + known[:500].replace(". ", ".\n> ") + "\n" + text
+    assert compbench.verify(known, quoting, background=authors, **QUICK).likelihood_ratio < 1
+
+
+@pytest.mark.parametrize("change", [str.upper, str.lower, lambda text: text.replace("s", "ſ")])
+def test_an_edition_that_both_sides_share_is_no_evidence(authors, prose, change):
+    one, two = (
+        compbench.verify(change(prose("K", 0, 200)), change(prose(name, 1, 200)), background=authors, **QUICK)
+        for name in "KL"
+    )
+    assert one.likelihood_ratio > 2 and two.likelihood_ratio < 1
+
+
+def test_the_ratio_has_an_interval_and_no_seed_moves_it(authors, prose):
+    first, second = (
+        compbench.verify(prose("K", 0, 200), prose("K", 1, 200), background=authors, seed=seed, **QUICK)
+        for seed in (0, 1)
+    )
+    low, high = first.interval
+    assert low < first.likelihood_ratio == second.likelihood_ratio < high
+    assert "95% interval" in first.sentence and first.answers.ratio_low[0] == low

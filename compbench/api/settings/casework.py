@@ -42,6 +42,10 @@ class AttributeSettings(TrialSettings):
     method: Annotated[Wanted | None, _METHOD] = None
     measure: Annotated[str, _MEASURE] = "calibrated"
     units: Annotated[str | None, _UNITS] = None
+    closed_set: Annotated[bool, Flag("Take it as given that the author is a candidate.")] = False
+    background: Annotated[
+        Any, Flag("Labelled texts by other authors, to sharpen the test for an outsider.", "CORPUS")
+    ] = None
     rolling: Annotated[bool, Flag("Score a moving window too, for several hands.")] = False
     window: Annotated[int, Flag("The moving window's length.", "N", least=100)] = 5000
 

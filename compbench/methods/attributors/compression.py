@@ -19,6 +19,8 @@ from compbench.plugin.interface import offers
 from compbench.stats.normalisation import BiasNorm, Scores
 from compbench.storage.plain import plain
 
+_TOKEN = regex.compile(r"\w{1,30}|\S")
+
 
 class Compression(Attributor):
     """Its scores are per symbol, so that they do not grow with a probe's length."""
@@ -81,9 +83,12 @@ class FittedCompression(Fitted):
         gains = np.subtract(far, near)
         totals = np.concatenate([[0], np.cumsum(gains - gains.mean())])
         weights: dict[str, float] = defaultdict(float)
-        for word in regex.finditer(r"\w{1,30}|\S", probe):
+        for word in _TOKEN.finditer(probe):
             weights[word[0]] += totals[word.end()] - totals[word.start()]
         return sorted(weights.items(), key=lambda item: -abs(item[1]))[:FEATURES_SHOWN]
+
+    def tokens(self, text: str) -> list[str]:
+        return _TOKEN.findall(text)
 
     def trials(self, probes: Sequence[str]) -> Trials:
         # The labels are padded, so that as names they sort as they do as numbers.

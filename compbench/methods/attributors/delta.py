@@ -79,6 +79,9 @@ class FittedDelta(Fitted):
                 scores[start : start + _BATCH] = cdist(z, self.profiles, "cityblock") / z.shape[1]
         return scores
 
+    def tokens(self, text: str) -> list[str]:
+        return words(text)
+
     def features(self, probe: str, first: int, second: int) -> list[tuple[str, float]]:
         z = self._standardised(self._rates([probe]).toarray())[0]
         near, far = self.profiles[first], self.profiles[second]

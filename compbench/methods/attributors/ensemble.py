@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from compbench.data.pieces import Indices, Pieces, cut_all, members
-from compbench.methods.attributors.ridge import Matrix, Ridge
+from compbench.methods.attributors.likeness import FEWEST_AUTHORS, Likeness
+from compbench.methods.attributors.ridge import Matrix, Ridge, Tested
 from compbench.methods.attributors.training import has_second_group, piece_size, shortened, training_pieces
 from compbench.methods.attributors.views import View
 from compbench.methods.context import current
@@ -29,6 +30,8 @@ VIEWS = {"characters": 0.3, "tokens": 0.45, "skeleton": 0.25}
 #: Below this many pieces, starting workers takes longer than counting.
 _WORTH_WORKERS = 500
 _BATCH = 1000
+#: At most so many authors are left out in turn.
+_MOST_OUTSIDERS = 60
 
 plain(HeldOut)
 
@@ -77,13 +80,35 @@ class _Learned:
         if 1.5 * probe_size < median(map(len, tests.strings)):
             tests = shortened(tests, probe_size)
             rows = tuple(view.rows(tests.strings) for view in self.views)
-        outputs = self.ridge.left_out(self.known.groups, rows, tests.groups).astype(float)
+        tested, joined = self.ridge.tested(rows), max(1, round(probe_size / self.size))
+        outputs = self.ridge.left_out(self.known.groups, tested, tests.groups).astype(float)
+        kept = np.flatnonzero(self.testable[tests.texts])
+        likeness = self._likeness(
+            tests, rows[0], tested, joined, _joined(outputs[kept], tests.take(kept), joined)
+        )
         norm = ZNorm(outputs, tests.labels)
         for own in members(tests.groups):
             outputs[own] = norm.standardised(outputs[own], tests.labels[own])
-        kept = np.flatnonzero(self.testable[tests.texts])
-        held_out = _joined(-outputs[kept], tests.take(kept), max(1, round(probe_size / self.size)))
-        return FittedEnsemble(self.size, self.views, *self.coefficients, norm, held_out)
+        held_out = _joined(-outputs[kept], tests.take(kept), joined)
+        return FittedEnsemble(self.size, self.views, *self.coefficients, norm, held_out, likeness)
+
+    def _likeness(
+        self, tests: Pieces, rows: csr_array, tested: Tested, joined: int, held_out: HeldOut
+    ) -> Likeness | None:
+        by_author = members(tests.labels)
+        if len(by_author) < FEWEST_AUTHORS:
+            return None
+        outsiders = []
+        for asked in by_author[:: 1 + len(by_author) // _MOST_OUTSIDERS]:
+            outputs, precision = self.ridge.without_candidate(author := tests.labels[asked[0]], tested, asked)
+            outsiders.append(
+                (author, _joined(outputs.astype(float), tests.take(asked), joined).scores, precision)
+            )
+        # A known piece is part of the mean, as no probe is.
+        count, typicality = len(self.known.strings), rows @ self.views[0].mean
+        typicality = (count * typicality - 1) / (count - 1) if tests is self.known else typicality
+        typicality = _joined(typicality[:, None], tests, joined).scores[:, 0]
+        return Likeness(self.ridge.precision, self.ridge.neutral, outsiders, typicality, held_out)
 
 
 @plain
@@ -96,21 +121,40 @@ class FittedEnsemble(Fitted):
     intercepts: Matrix
     norm: ZNorm
     held_out: HeldOut
+    likeness: Likeness | None = None
 
     def scores(self, probes: Sequence[str]) -> Scores:
-        """A long probe gets the mean of its pieces' scores."""
+        return self.weigh(probes)[0]
+
+    def weigh(self, probes: Sequence[str]) -> tuple[Scores, Scores | None]:
+        """The scores and the likeness. A long probe gets the mean of its pieces' outputs."""
         pieces, probe_of = cut_all(probes, self.piece_size)
-        totals = np.zeros((len(probes), len(self.intercepts)))
+        totals = np.zeros((len(probes), len(self.intercepts) + 1))
         for start in range(0, len(pieces), _BATCH):
-            batch, tables = slice(start, start + _BATCH), zip(self.views, self.coefficients, strict=True)
-            outputs = sum(view.rows(pieces[batch]) @ table for view, table in tables) + self.intercepts
-            np.add.at(totals, probe_of[batch], -self.norm.standardised(np.asarray(outputs, float)))
-        return totals / np.bincount(probe_of)[:, None]
+            rows = [view.rows(pieces[start : start + _BATCH]) for view in self.views]
+            outputs = sum(own @ table for own, table in zip(rows, self.coefficients, strict=True))
+            measured = np.column_stack([outputs + self.intercepts, rows[0] @ self.views[0].mean])
+            np.add.at(totals, probe_of[start : start + _BATCH], measured)
+        means = totals / np.bincount(probe_of)[:, None]
+        outputs, typicality = means[:, :-1], means[:, -1]
+        likeness = self.likeness.standardised(outputs, typicality) if self.likeness else None
+        return -self.norm.standardised(outputs), likeness
+
+    def tokens(self, text: str) -> Sequence[str]:
+        view = self.views[self._explaining]
+        return view.vocabulary.kind.split(view.prepared(text))
+
+    @property
+    def _explaining(self) -> int:
+        return next((at for at, view in enumerate(self.views) if view.name == "tokens"), -1)
 
     def features(self, probe: str, first: int, second: int) -> list[tuple[str, float]]:
         """Words and pairs of words that the probe uses more, or less, than the known texts do."""
-        at = next((at for at, view in enumerate(self.views) if view.name == "tokens"), -1)
-        view, table, slopes = self.views[at], self.coefficients[at], self.norm.slopes
+        view, table, slopes = (
+            self.views[self._explaining],
+            self.coefficients[self._explaining],
+            self.norm.slopes,
+        )
         pieces = cut(probe, self.piece_size)
         surplus = view.rows(pieces).sum(axis=0) / len(pieces) - view.mean
         contrast = table[:, first] * slopes[first] - table[:, second] * slopes[second]

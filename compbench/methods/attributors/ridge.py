@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +24,13 @@ CONSTANT = 1.0
 _DENSE_SHARE = 0.025
 _BLOCK = 2000
 _LEAST_KEPT = 0.1
+
+
+class Tested(NamedTuple):
+    """Some rows' outputs, and how each known piece bears on them. None stands for the known pieces."""
+
+    outputs: Matrix
+    influence: Matrix | None
 
 
 class Ridge:
@@ -50,27 +58,49 @@ class Ridge:
         ]
         return by_view, CONSTANT * self._dual.sum(axis=0) - _neutral(self._dual.sum(axis=0))
 
-    def left_out(self, groups: Indices, rows: Sequence[csr_array], sources: Indices) -> Matrix:
+    @cached_property
+    def precision(self) -> NDArray[np.float64]:
+        """Of the candidates' means, by candidates."""
+        return np.asarray(self._targets.T @ self._dual, np.float64)
+
+    @property
+    def neutral(self) -> Matrix:
+        return _neutral(self._dual.sum(axis=0))
+
+    def tested(self, rows: Sequence[csr_array]) -> Tested:
+        if rows is self._rows:
+            return Tested(self._targets, None)
+        kernel = self._kernel(rows)
+        return Tested(kernel @ self._dual, kernel @ self._inverse)
+
+    def left_out(self, groups: Indices, tested: Tested, sources: Indices) -> Matrix:
         """The outputs for some rows, each from a fit without the group that it comes from.
 
         Losing a group lowers and flattens its candidate's output for every text, which would count against
         the true author. So each fit's outputs are centred, and scaled to the full fit's size.
         """
-        if rows is self._rows:
-            outputs, influence = self._targets.copy(), None
-        else:
-            kernel = self._kernel(rows)
-            outputs, influence = kernel @ self._dual, kernel @ self._inverse
         size, sums = (self._targets * self._dual).sum(axis=0), self._dual.sum(axis=0)
-        pull = self._inverse.sum(axis=0)
+        pull, outputs = self._inverse.sum(axis=0), np.empty_like(tested.outputs)
         for asked in members(sources):
             own = np.flatnonzero(groups == sources[asked[0]])
-            residuals = np.linalg.solve(self._inverse[np.ix_(own, own)], self._dual[own])
-            outputs[asked] -= residuals if influence is None else influence[np.ix_(asked, own)] @ residuals
+            outputs[asked], residuals = self._without(own, tested, asked)
             outputs[asked] -= _neutral(sums - pull[own] @ residuals)
             kept = 1 - (self._dual[own] * residuals).sum(axis=0) / size
             outputs[asked] /= np.sqrt(np.maximum(kept, _LEAST_KEPT))
         return outputs
+
+    def without_candidate(
+        self, candidate: int, tested: Tested, asked: Indices
+    ) -> tuple[Matrix, NDArray[np.float64]]:
+        """The outputs for some of a candidate's rows, and the precision, of a fit that never saw them."""
+        own = np.flatnonzero(self._targets[:, candidate])
+        outputs, residuals = self._without(own, tested, asked)
+        return outputs, self.precision - self._dual[own].T @ residuals
+
+    def _without(self, own: Indices, tested: Tested, asked: Indices) -> tuple[Matrix, Matrix]:
+        residuals = np.linalg.solve(self._inverse[np.ix_(own, own)], self._dual[own])
+        change = residuals if tested.influence is None else tested.influence[np.ix_(asked, own)] @ residuals
+        return tested.outputs[asked] - change, residuals
 
     def _kernel(self, rows: Sequence[csr_array]) -> Matrix:
         kernel = np.full((rows[0].shape[0], self._rows[0].shape[0]), CONSTANT, np.float32)

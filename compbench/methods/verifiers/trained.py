@@ -9,7 +9,8 @@ from itertools import compress
 import numpy as np
 
 from compbench.cache import key_of
-from compbench.data.excerpts import anonymous
+from compbench.data.excerpts import Excerpt, anonymous
+from compbench.data.passages import PassageIndex, without_shared
 from compbench.data.problems import Problem
 from compbench.data.training import Mask, Training, independent_problems
 from compbench.errors import MethodFailed
@@ -25,6 +26,7 @@ from compbench.stats.metrics import ABSTAIN
 LEAST_SUPPORT = 2
 # Problems are measured this many at a time, to bound the memory.
 _BATCH = 1000
+_DRAWS = 100
 
 
 class Trained:
@@ -39,7 +41,7 @@ class Trained:
             *(problem.key for problem in self.problems),
             cohorts.tobytes(),
         ]
-        key = fit_key(verifier, self._background.authors.tobytes(), *about) if stored else None
+        key = fit_key(verifier, self.background.authors.tobytes(), *about) if stored else None
         #: The scores of each of `problems`, in a cohort without its authors.
         self.rows: Array = current().fits.obtain(key, lambda: self._measure(self.problems, cohorts))
         self._measured = _is_measured(self.rows)
@@ -72,6 +74,24 @@ class Trained:
                 evidence[places[own]] = self._read(rows[own], allowance.problems[: len(self.problems)])
         return evidence
 
+    def standard_error(self, problem: Problem) -> float:
+        """Of its log likelihood ratio, by a Bayesian bootstrap of the training's authors."""
+        problem, taught = problem.blind(), list(compress(self.problems, self._measured))
+        rows = self._measure([problem], self.training.allowance(problem).cohort[None])
+        if not _is_measured(rows).all() or self.support < LEAST_SUPPORT:
+            return 0.0
+        rows, weights = np.concatenate([rows, self.rows[self._measured]]), self.verifier.weights
+        if type(self.verifier).calibrator is not Verifier.calibrator:
+            # A calibrator of its own takes no counts, so it is its ratios that are calibrated again.
+            rows, weights = self._read(rows, self._measured)[:, :1], ()
+        same = np.array([each.same for each in taught], bool)
+        authors = numbered([side.author for each in taught for side in each.sides]).reshape(-1, 2)
+        ratios = []
+        for draw in np.random.default_rng(0).exponential(size=(_DRAWS, authors.max() + 1)):
+            counts = draw[authors[:, 0]] * np.where(same, 1, draw[authors[:, 1]])
+            ratios.append(logistic_calibrator(rows[1:], same, self.support, weights, counts)(rows[:1])[0])
+        return float(np.std(ratios, ddof=1))
+
     def held_out_answers(self) -> Array:
         """For each of `problems`, the answer learned from the other folds."""
         folds, evidence = np.array([problem.fold for problem in self.problems]), np.zeros((len(self.rows), 2))
@@ -80,17 +100,20 @@ class Trained:
         return self.probabilities(evidence)
 
     def probabilities(self, evidence: Array) -> Array:
-        answers = probability(evidence[:, 0], evidence[:, 1]).round(12)
+        return self.abstaining(probability(evidence[:, 0], evidence[:, 1]))
+
+    def abstaining(self, answers: Array) -> Array:
+        answers = answers.round(12)
         return np.where(np.abs(answers - ABSTAIN) <= self.verifier.abstain, ABSTAIN, answers)
 
     @cached_property
-    def _background(self) -> Background:
+    def background(self) -> Background:
         texts = self.training.background
         return Background(list(map(anonymous, texts)), numbered([text.author for text in texts]))
 
     @cached_property
     def _scorer(self) -> PairScorer:
-        return self.verifier.fit(self._background)
+        return self.verifier.fit(self.background)
 
     def _measure(self, problems: Sequence[Problem], cohorts: Mask) -> Array:
         """The verifier gets bare texts, in an order that their content decides: drawn truths alternate."""
@@ -98,7 +121,7 @@ class Trained:
             range(len(problems)), key=lambda at: key_of(*(text.digest for text in problems[at].texts))
         )
         longest = self.verifier.longest_side or sys.maxsize
-        sides = (map(anonymous, problems[at].within(longest).sides) for at in order)
+        sides = (apart(problems[at], longest) for at in order)
         pairs = [
             Pair(known, questioned, cohorts[at], problems[at].key)
             for at, (known, questioned) in zip(order, sides, strict=True)
@@ -127,6 +150,15 @@ class Trained:
                 )
             self._calibrators[key] = calibrator, support
         return self._calibrators[key]
+
+
+def apart(problem: Problem, longest: int) -> tuple[Excerpt, Excerpt]:
+    """The two sides as bare texts, less the passages that they share word for word."""
+    known, questioned = map(anonymous, problem.within(longest).sides)
+    own = without_shared(questioned, PassageIndex([known.text]))
+    return (
+        (known, own) if own is questioned else (without_shared(known, PassageIndex([questioned.text])), own)
+    )
 
 
 def _is_measured(rows: Array) -> Mask:
