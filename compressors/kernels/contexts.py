@@ -11,8 +11,10 @@ CONTEXTS = 9
 LONGER = (ORDER_2, ORDER_3, ORDER_4, ORDER_6, CONTEXTS, TWO_WORDS, CONTEXTS, CONTEXTS, CONTEXTS)
 #: The context whose prediction each one refines. CONTEXTS stands for order 0.
 SHORTER = (CONTEXTS, ORDER_1, ORDER_2, ORDER_3, ORDER_4, ORDER_3, WORD, WORD, ORDER_2)
+#: Those that predict best by themselves.
+STRONGEST = (ORDER_4, ORDER_6, TWO_WORDS, ENDING_WORD)
 #: The network's features, and how many embeddings they are hashed into.
-FEATURES, EMBEDDING_BITS = 15, 15
+FEATURES, EMBEDDING_BITS = 15, 16
 
 MATCH_BITS, SHORTEST_MATCH, LONGEST_MATCH = 20, 7, 31
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .contexts import CONTEXTS, EMBEDDING_BITS, FEATURES, LONGER, LONGEST_MATCH, SHORTER
+from .contexts import CONTEXTS, EMBEDDING_BITS, FEATURES, LONGER, LONGEST_MATCH, SHORTER, STRONGEST
 from .jit import Array, inlined, kernel, prefetch
 from .lanes import add, add_scaled, dot
 from .slots import LAST_SHIFT, MOST_COUNT, ONES_SHIFT, SLOT, counted
@@ -20,7 +20,8 @@ f32 = np.float32
 u64 = np.uint64
 
 # The mixer's inputs, after one for each context.
-ORDER_0, MATCH, NETWORK, INPUTS = CONTEXTS, CONTEXTS + 1, CONTEXTS + 2, 16
+ORDER_0, MATCH, NETWORK, CONSENSUS, BIAS = range(CONTEXTS, CONTEXTS + 5)
+INPUTS = 16
 HIDDEN = 32
 # Where each set of the mixer's weights starts: by the bits so far, by the previous symbol, by the place in
 # the word, and by which of the last seven contexts have seen nothing, one value or both.
@@ -61,7 +62,7 @@ def first_weights() -> Weights:
     refiners[..., 1] = count / (count + 1.5)
     refiners[..., 0] = 1 - refiners[..., 1]
     mixers = np.zeros((MIXERS, INPUTS), f32)
-    mixers[:BY_SYMBOL, : NETWORK + 1] = -0.05, 0, 0, 0.1, 0.15, 0.1, 0.2, 0.15, 0.1, 0, 0.1, 0.2
+    mixers[:BY_SYMBOL, :BIAS] = -0.05, 0, 0, 0.1, 0.15, 0.1, 0.2, 0.15, 0.1, 0, 0.1, 0.2, 2
     matches, outputs = np.zeros((2 * LONGEST_MATCH + 2, 2), f32), np.zeros((256, HIDDEN), f32)
     return Weights(np.zeros((256, 2)), refiners.ravel(), matches, outputs, mixers, np.zeros(MIXERS, f32))
 
@@ -120,6 +121,19 @@ def _output(outputs: Array, node: u64, hidden: Array, blame: Array, outcome: f32
 
 
 @inlined
+def _centre(inputs: Array) -> None:
+    """The predictions are much alike, and the mixer learns faster from how they differ."""
+    consensus = f32(0)
+    for c in STRONGEST:
+        consensus += inputs[u64(c)] * f32(1 / len(STRONGEST))
+    for c in range(CONTEXTS):
+        inputs[c] -= consensus
+    inputs[ORDER_0] = (inputs[ORDER_0] - consensus) * f32(0.3)
+    inputs[NETWORK] -= consensus
+    inputs[CONSENSUS], inputs[BIAS] = consensus * f32(0.5), f32(0.3)
+
+
+@inlined
 def _mix(mixers: Array, uses: Array, chosen: tuple[u64, ...], inputs: Array, outcome: f32) -> f32:
     """The probability of a one."""
     logit = f32(0)
@@ -127,7 +141,7 @@ def _mix(mixers: Array, uses: Array, chosen: tuple[u64, ...], inputs: Array, out
         logit += dot(inputs, 0, mixers, mixer * INPUTS, INPUTS)
     one = _logistic(_clipped(logit))
     for mixer in chosen:
-        change = (outcome - one) * _rate(uses[mixer], 0.0033, 600, 0.0005)
+        change = (outcome - one) * _rate(uses[mixer], 0.008, 600, 0.0008)
         add_scaled(mixers, mixer * INPUTS, inputs, 0, change, INPUTS)
         uses[mixer] += f32(1)
     return one
@@ -201,6 +215,7 @@ def weigh(
                 kind = u64(2 * (expected[i] >> 8) + (foretold >> 7 - step & 1))
                 inputs[MATCH] = _match(matches, kind, outcome)
             inputs[NETWORK] = _output(outputs, node, hidden, blame, outcome)
+            _centre(inputs)
 
             chosen = (
                 node,
