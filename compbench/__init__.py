@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from compbench.api.attribute import attribute as attribute
     from compbench.api.audit import audit as audit
     from compbench.api.check import check as check
+    from compbench.api.corpora import corpora as corpora
     from compbench.api.cost import compressor as compressor
     from compbench.api.cost import cost as cost
     from compbench.api.distances import distances as distances
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from compbench.api.report import report as report
     from compbench.api.run import run as run
     from compbench.api.run_verify import run_verify as run_verify
+    from compbench.api.suite import suite as suite
     from compbench.api.verify import verify as verify
     from compbench.errors import CompbenchError as CompbenchError
 
@@ -36,6 +38,8 @@ _HOMES = {
     "inspect": "api.inspect",
     "audit": "api.audit",
     "distances": "api.distances",
+    "suite": "api.suite",
+    "corpora": "api.corpora",
     "report": "api.report",
     "compressor": "api.cost",
     "AuthorClassifier": "api.estimator",

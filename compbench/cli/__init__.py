@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 import compbench
-from compbench.api.settings import Settings, casework, diagnostics, distances, run
+from compbench.api.settings import Settings, casework, diagnostics, distances, run, suite
 from compbench.cli.options import command_of
 from compbench.errors import CompbenchError
 
@@ -41,9 +41,10 @@ COMMANDS: dict[str, tuple[type[Settings], str]] = {
         distances.DistancesSettings,
         "Give the distance between every two documents, and their tree.",
     ),
+    "suite": (suite.SuiteSettings, "Place compressors in the leaderboard of the public corpora."),
 }
 #: These save no result and have no settings class. Each is the function `command` of its module here.
-TOOLS = ("list", "check", "cost", "report", "cache")
+TOOLS = ("list", "corpora", "check", "cost", "report", "cache")
 
 
 def _show_version(asked: bool) -> None:

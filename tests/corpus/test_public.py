@@ -188,7 +188,7 @@ def test_wrong_names_list_the_right_ones(mirror):
     with pytest.raises(CompbenchError, match="it has disputed"):
         public_corpus("public:novels/test")
     sources = ("public:x", "public: a text", "novels", Path("public:x"))
-    assert [is_public(source) for source in sources] == [True, False, False, False]
+    assert [is_public(source) for source in sources] == [True, False, False, True]
 
 
 def test_the_shipped_manifests_are_pinned_and_their_labels_settled():

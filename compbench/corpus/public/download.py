@@ -12,6 +12,7 @@ from typing import Any
 from urllib.parse import quote, urlsplit
 
 from compbench.cache import Cache
+from compbench.corpus import demo
 from compbench.corpus.public.manifest import PREFIX, ListedFile, Manifest
 from compbench.errors import CompbenchError
 
@@ -21,34 +22,47 @@ RETRIES = 2
 _AT_ONCE = 4
 
 
-def folder_of(manifest: Manifest) -> Path:
+def is_cached(manifest: Manifest) -> bool:
+    folder = _folder_of(manifest)
+    return all((folder / file.path).is_file() for file in manifest.files)
+
+
+def fetch(manifest: Manifest, files: Sequence[ListedFile]) -> Path:
+    """The folder that has these files, once those that are missing or damaged have been downloaded."""
+    folder = _folder_of(manifest)
+    if not (missing := [file for file in files if not _is_intact(folder, file)]):
+        return folder
+    if manifest.package:
+        raise CompbenchError(
+            f"The installed package's files are not those of {PREFIX}{manifest.name}: "
+            f"pip install --force-reinstall --no-deps {manifest.package}"
+        )
+    try:
+        for parent in {(folder / file.path).parent for file in missing}:
+            parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise CompbenchError(
+            f"Cannot keep {PREFIX}{manifest.name} in {folder}: {error.strerror}. "
+            "Set COMPBENCH_CACHE_DIR to a folder that can be written."
+        ) from None
+    _fetch_all(_Source(manifest, folder), missing)
+    return folder
+
+
+def _folder_of(manifest: Manifest) -> Path:
     """Laid out as GitHub's raw address is, so that one machine's cache is a mirror for another."""
+    if manifest.package:
+        return demo._data_folder()
     cache = Cache.open().path
     assert cache is not None
     return cache.parent / "corpora" / manifest.repository / manifest.commit
 
 
-def is_intact(folder: Path, file: ListedFile) -> bool:
+def _is_intact(folder: Path, file: ListedFile) -> bool:
     try:
         return hashlib.sha256((folder / file.path).read_bytes()).hexdigest() == file.sha256
     except OSError:
         return False
-
-
-def download(manifest: Manifest, files: Sequence[ListedFile]) -> Path:
-    """The folder that has these files, once those that are missing or damaged have been fetched."""
-    folder = folder_of(manifest)
-    if missing := [file for file in files if not is_intact(folder, file)]:
-        try:
-            for parent in {(folder / file.path).parent for file in missing}:
-                parent.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise CompbenchError(
-                f"Cannot keep {PREFIX}{manifest.name} in {folder}: {error.strerror}. "
-                "Set COMPBENCH_CACHE_DIR to a folder that can be written."
-            ) from None
-        _fetch_all(_Source(manifest, folder), missing)
-    return folder
 
 
 class _Source:

@@ -1,14 +1,14 @@
 """A public corpus's files as labelled documents."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from compbench.corpus import demo
 from compbench.corpus.document import Corpus, Document
 from compbench.corpus.notes import Notes
-from compbench.corpus.public.download import download, is_intact
+from compbench.corpus.public.download import fetch
 from compbench.corpus.public.manifest import PREFIX, ListedFile, Manifest, manifest_of
 from compbench.corpus.reading import Reading
 from compbench.corpus.sources import assemble, read_corpus, read_texts
@@ -36,7 +36,7 @@ def public_corpus(spec: str, reading: Reading | None = None) -> Corpus:
     files = [file for file in manifest.files if file.part == part and reading.includes(file.path)]
     if not files:
         raise CompbenchError(f"No file of {name} matches --include.")
-    folder = _packaged(manifest, files) if manifest.package else download(manifest, files)
+    folder = fetch(manifest, files)
     notes = Notes()
     if not part:
         notes.add(manifest.note)
@@ -50,16 +50,6 @@ def public_test(spec: str, reading: Reading | None = None) -> Corpus | None:
     """The published test half that goes with a corpus, if it has one."""
     manifest, part = manifest_of(spec)
     return public_corpus(f"{manifest.name}/test", reading) if "test" in manifest.parts and not part else None
-
-
-def _packaged(manifest: Manifest, files: Sequence[ListedFile]) -> Path:
-    folder = demo._data_folder()
-    if not all(is_intact(folder, file) for file in files):
-        raise CompbenchError(
-            f"The installed package's files are not those of {PREFIX}{manifest.name}: "
-            f"pip install --force-reinstall --no-deps {manifest.package}"
-        )
-    return folder
 
 
 def _documents(manifest: Manifest, folder: Path, file: ListedFile, reading: Reading) -> Iterator[Document]:
