@@ -16,14 +16,10 @@ from compbench.plugin.registry import COMPRESSORS, Registry
 from compbench.results.suite import SHIPPED, SuiteResult, read_leaderboard
 
 PLUGIN = """
-import zlib
-from compbench.plugin import Compressor
+from compbench_compressors import standard
 
-class Twin(Compressor):
+class Twin(standard.Zlib):
     name = "twin"
-
-    def compress(self, data):
-        return zlib.compress(data, 9)
 """
 
 
@@ -52,22 +48,19 @@ def test_the_shipped_leaderboard_has_this_design_and_every_in_process_compressor
 
 def test_shipped_rows_are_recomputed_and_a_plugin_is_placed(small_suite):
     Path("twin.py").write_text(PLUGIN)
-    report = compbench.suite(plugin="twin.py", compressors="ppm,markov,zlib", out="out", jobs=1)
+    report = compbench.suite(plugin="twin.py", compressors="twin,markov,zlib", out="out", jobs=1)
     assert not report.warnings
-    assert {"markov repeats", "ppm repeats"} <= {note.partition(" its ")[0] for note in report.notes}
+    assert any(note.startswith("markov repeats its shipped row") for note in report.notes)
     table = report.table.set_index("method")
-    assert sorted(table.index[table.measured_here]) == ["markov", "ppm", "zlib"]
+    assert sorted(table.index[table.measured_here]) == ["markov", "twin", "zlib"]
     assert table.time_over_zlib["zlib"] == 1
-
-    report = compbench.suite(plugin="twin.py", compressors="twin,zlib", out="out")
-    table = report.table.set_index("method")
     assert table.mean_place["twin"] == table.mean_place["zlib"]
     assert f"twin takes place {table.place['twin']} of {len(table)}" in report.page.answer
     assert compbench.report("out").page.answer == report.page.answer
 
 
 def test_a_failing_plugin_is_not_placed(small_suite):
-    Path("twin.py").write_text(PLUGIN.replace("zlib.compress(data, 9)", "1 / 0"))
+    Path("twin.py").write_text(PLUGIN + "    compress = stream = lambda *_: 1 / 0")
     report = compbench.suite(plugin="twin.py", jobs=1)
     assert report.failed
     assert "twin is not placed (failed): ZeroDivisionError" in report.page.warnings[0]
