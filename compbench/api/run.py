@@ -64,7 +64,7 @@ def run(asked: RunSettings) -> Report[RunResult]:
             note(*changes_since(earlier, result, contenders))
         if asked.on_progress:
             asked.on_progress("Timing the methods", 0, 0)
-        waiting = turns(contenders, list(design.settings.measures or ()), design.designs)
+        waiting = turns(contenders, list(design.settings.measures or ()), design.stages)
         kept = fitting(waiting, clock.left)
         if asked.dry_run:
             asked.say(rich_table(_estimates(waiting, kept)))

@@ -18,8 +18,8 @@ from compbench.data.protocols import PROTOCOLS, USUAL_CONTROLS, Protocol
 from compbench.data.trials import Trials
 from compbench.errors import CompbenchError
 from compbench.evaluation import defaults
-from compbench.evaluation.rows import Design, are_uneven
-from compbench.evaluation.scoring import design_of
+from compbench.evaluation.rows import are_uneven
+from compbench.evaluation.scoring import Stage, stage_of
 from compbench.flags import flag_of
 from compbench.methods.attributors.measures import check_measure
 from compbench.methods.context import current
@@ -46,12 +46,15 @@ class RunDesign:
     settings: RunSettings
     #: The summary of the corpus, with that of any test corpus.
     corpus: dict[str, Any]
-    designs: list[tuple[Trials, Design]]
+    stages: list[Stage]
 
     @property
     def leading(self) -> str:
-        uneven = any(are_uneven(design.reference_lengths) for _, design in self.designs)
-        return "calibrated" if uneven and "calibrated" in (self.settings.measures or ()) else "conditional"
+        return (
+            "calibrated"
+            if _uneven(self.stages) and "calibrated" in (self.settings.measures or ())
+            else "conditional"
+        )
 
 
 def checked(asked: RunSettings) -> RunSettings:
@@ -97,7 +100,7 @@ def draw(asked: RunSettings, note: Callable[..., None]) -> RunDesign:
             note(test.description, *test.notes)
         return corpus, test
 
-    settings, designs, engine = asked, list[tuple[Trials, Design]](), current().engine
+    settings, stages, engine = asked, list[Stage](), current().engine
     if not asked.units:
         units, reason = defaults.default_units(read(reading_of(asked))[0])
         settings = replace(asked, units=[units])
@@ -111,14 +114,15 @@ def draw(asked: RunSettings, note: Callable[..., None]) -> RunDesign:
             questioned = under_known_names(test.documents, prepared.candidates)
             prepared, notes = preparation.with_questioned(prepared, questioned, engine)
             note(*notes)
-        if not designs:
+        if not stages:
             settings = _fitted(settings, prepared, bool(test))
         for protocol in _protocols(settings):
             trials = _answerable(protocol.trials(prepared), note)
             note(*_notes(trials, protocol.name, asked.keep_duplicates))
-            designs.append((trials, design_of(trials, protocol.seed)))
-    uneven = any(are_uneven(design.reference_lengths) for _, design in designs)
-    settings = replace(settings, measures=asked.measures or ["conditional", *["calibrated"] * uneven])
+            stages.append(stage_of(trials, protocol.seed))
+    settings = replace(
+        settings, measures=asked.measures or ["conditional", *["calibrated"] * _uneven(stages)]
+    )
     shown = [
         "units",
         "protocol",
@@ -133,8 +137,12 @@ def draw(asked: RunSettings, note: Callable[..., None]) -> RunDesign:
         corpus.summary
         | {"label": "author" if corpus.label_name == "author" else "class"}
         | ({"test": test.summary} if test else {}),
-        designs,
+        stages,
     )
+
+
+def _uneven(stages: list[Stage]) -> bool:
+    return any(are_uneven(stage.design.reference_lengths) for stage in stages)
 
 
 def _fitted(asked: RunSettings, corpus: PreparedCorpus, has_test: bool) -> RunSettings:
@@ -208,7 +216,8 @@ def _answerable(trials: Trials, note: Callable[..., None]) -> Trials:
     lost = {
         probe.document
         for probe, references in zip(trials.probes, trials.reference_of, strict=True)
-        if not lengths[references[numbers[corpus.documents[probe.document].author]]]
+        if (own := numbers.get(corpus.documents[probe.document].author)) is not None
+        and not lengths[references[own]]
     }
     if not lost:
         return trials

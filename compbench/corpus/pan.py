@@ -14,7 +14,6 @@ from compbench.corpus.sources import corpus_of
 from compbench.corpus.tables import NoHeader
 from compbench.corpus.tree import Tree, is_tree, name_of, open_tree
 
-_NO_CANDIDATE = "<UNK>"
 _MAY_BE_TEST = re.compile("test|secondary", re.IGNORECASE)
 
 
@@ -39,9 +38,7 @@ def questioned_of(source: object, reading: Reading | None = None) -> Corpus | No
 def _unknown_texts(path: Path, tree: Tree, reader: PathReader) -> Corpus:
     labels = {}
     for name, author in truth_of(tree).items():
-        if author == _NO_CANDIDATE:
-            reader.notes.leave_out(name, "by none of the candidates")
-        elif name not in tree:
+        if name not in tree:
             reader.notes.leave_out(name, f"in {TRUTH}, but no such file")
         else:
             labels[name] = Label(author)

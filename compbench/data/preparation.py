@@ -12,6 +12,8 @@ from compbench.engine import Engine
 from compbench.errors import CompbenchError
 from compbench.units import prepare
 
+#: PAN's label for a test text by none of the candidates.
+OUTSIDER = "<UNK>"
 # The units whose symbols are the text's own characters, so that a shortfall means text thrown away.
 _DISCARDING = ("letters", "masked", "wordforms", "lemmas")
 # A sequence, such as DNA or a protein, has no more kinds of symbol than this, and hardly any white space.
@@ -127,12 +129,15 @@ def are_sequences(documents: Sequence[Document]) -> bool:
 
 
 def under_known_names(test: Sequence[Document], authors: Sequence[str]) -> list[Document]:
-    """Test documents with their authors spelt as the corpus spells them."""
-    names = {author_key(author): author for author in authors}
+    """Test documents with their authors spelt as the corpus spells them, and any outsiders' last."""
+    names = {author_key(author): author for author in (*authors, OUTSIDER)}
     if absent := sorted({document.author for document in test if author_key(document.author) not in names}):
         raise CompbenchError(
             f"The test texts have authors with no text in the corpus: {some(absent)}. "
+            f"To score them as outsiders, label them {OUTSIDER}. "
             "For texts of unknown authors, use `compbench attribute`."
         )
-    renamed = (replace(document, author=names[author_key(document.author)]) for document in test)
-    return sorted(renamed, key=lambda document: (document.author, document.digest))
+    renamed = [replace(document, author=names[author_key(document.author)]) for document in test]
+    if all(document.author == OUTSIDER for document in renamed):
+        raise CompbenchError("No test text is by a candidate, so there is nobody to rank.")
+    return sorted(renamed, key=lambda each: (each.author == OUTSIDER, each.author, each.digest))

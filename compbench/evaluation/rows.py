@@ -12,6 +12,10 @@ from compbench.stats.ranks import Ranking, rank
 
 Status = Literal["ok", "unavailable", "failed", "skipped"]
 
+#: Under the names of their columns in ranks.csv.
+OpenSetFigures = dict[str, float]
+OPEN_SET_COLUMNS = "open_macro_f1", "authors_named", "outsiders_named"
+
 #: References are even if the shortest is at least this share of the longest.
 EVEN = 0.8
 
@@ -77,6 +81,8 @@ class Row:
     bits_per_symbol: float | None = None
     #: The seconds that a skipped method would take.
     estimate: float | None = None
+    #: Where the test set has outsiders, who are in no rank table.
+    open_set: OpenSetFigures | None = None
 
     @cached_property
     def ranking(self) -> Ranking:

@@ -5,10 +5,9 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from compbench.data.trials import Trials
 from compbench.evaluation.contenders import Contender
-from compbench.evaluation.rows import Design, Row
-from compbench.evaluation.scoring import Scoring
+from compbench.evaluation.rows import Row
+from compbench.evaluation.scoring import Scoring, Stage
 from compbench.methods.context import current
 from compbench.plugin import Attributor, Compressor
 
@@ -41,15 +40,13 @@ class Turn:
         return [row for scoring in self.scorings for row in scoring.skipped(reason, self.wall)]
 
 
-def turns(
-    contenders: Sequence[Contender], measures: Sequence[str], designs: Sequence[tuple[Trials, Design]]
-) -> list[Turn]:
+def turns(contenders: Sequence[Contender], measures: Sequence[str], stages: Sequence[Stage]) -> list[Turn]:
     """The baseline first, then the fastest. A group's external programs come last, to be skipped first."""
     methods = [each.choice.plugin for each in contenders]
     current().engine.try_out(method for method in methods if isinstance(method, Compressor))
     found = []
     for contender in contenders:
-        scorings = [Scoring(contender, measures, *design) for design in designs]
+        scorings = [Scoring(contender, measures, stage) for stage in stages]
         work, wall = map(sum, zip(*(scoring.estimate() for scoring in scorings), strict=True))
         found.append(Turn(contender, scorings, work, wall))
 

@@ -5,17 +5,20 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from compbench.cache import key_of
+from compbench.data.preparation import OUTSIDER
 from compbench.data.trials import Trials
 from compbench.engine.coordinator import Timing
 from compbench.engine.pairs import Pairs
 from compbench.engine.pricing import describe
 from compbench.errors import CompbenchError, Unavailable
 from compbench.evaluation.contenders import Contender
+from compbench.evaluation.open_set import OpenSet
 from compbench.evaluation.rows import Design, Probe, Row, Status
 from compbench.methods.attributors.fitting import trial_scores
 from compbench.methods.attributors.measures import NEAREST, Measures
@@ -28,7 +31,15 @@ from compbench.stats.normalisation import Scores
 _MOST_ESTIMATED = 50_000
 
 
-def design_of(trials: Trials, seed: int) -> Design:
+class Stage(NamedTuple):
+    """Trials, with what the rows that are scored on them share."""
+
+    trials: Trials
+    design: Design
+    open_set: OpenSet | None
+
+
+def stage_of(trials: Trials, seed: int) -> Stage:
     corpus, probes = trials.corpus, []
     for span in trials.probes:
         document = corpus.documents[span.document]
@@ -37,16 +48,18 @@ def design_of(trials: Trials, seed: int) -> Design:
         key = int(key_of(document.digest, str(span.start))[:16], 16)
         probes.append(Probe(name, document.id, document.author, span.start, span.length, key))
     sizes = tuple(tuple(corpus.wholes[index].length for index in owned) for owned in corpus.by_candidate)
-    return Design(
+    design = Design(
         corpus.units,
         trials.probe_size,
         trials.reference_size,
         seed,
         corpus.candidates,
-        tuple(probes),
+        tuple(probe for probe in probes if probe.author != OUTSIDER or OUTSIDER in corpus.candidates),
         sizes,
         trials.length_ranges(),
     )
+    has_outsiders = len(design.probes) < len(probes)
+    return Stage(trials, design, OpenSet(trials, [probe.key for probe in probes]) if has_outsiders else None)
 
 
 def failure(error: Exception) -> tuple[Status, str]:
@@ -56,8 +69,9 @@ def failure(error: Exception) -> tuple[Status, str]:
 
 
 class Scoring:
-    def __init__(self, contender: Contender, measures: Sequence[str], trials: Trials, design: Design) -> None:
-        choice, self.trials, self.engine = contender.choice, trials, current().engine
+    def __init__(self, contender: Contender, measures: Sequence[str], stage: Stage) -> None:
+        choice, self.engine = contender.choice, current().engine
+        self.trials, design, self._open_set = stage
         self.method, self.measures = choice.plugin, contender.measures(measures)
         self._blank = Row(
             choice.label,
@@ -102,7 +116,8 @@ class Scoring:
 
     def _scored(self, row: Row) -> Row:
         scores, timing = self._recalled(row.measure) or self._computed(row.measure)
-        row = replace(row, scores=scores, seconds=timing.seconds, cpu_seconds=timing.cpu_seconds)
+        figures = self._open_set.figures(scores, row.design) if self._open_set else None
+        row = replace(row, scores=scores[: len(row.design.probes)], open_set=figures, **asdict(timing))
         if not isinstance(self.method, Compressor) or self.method.baseline:
             return row
         best, lengths = scores.min(axis=1), np.array([probe.length for probe in self.trials.probes])

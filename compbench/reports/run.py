@@ -7,7 +7,7 @@ from rich.console import RenderableType
 from compbench.evaluation.tables import RankTable
 from compbench.reports import run_charts, run_tables
 from compbench.reports.page import Block, Code, Items, Page, Section, Table
-from compbench.reports.terminal import rank_tables
+from compbench.reports.terminal import rank_tables, rich_table
 from compbench.reports.wording import (
     command_line,
     condition_name,
@@ -67,7 +67,16 @@ def page_of(run: RunResult) -> Page:
 
 
 def printed(run: RunResult, page: Page) -> list[RenderableType]:
-    return [*rank_tables(run), "", page.answer, *(f"Warning: {warning}" for warning in warnings(run))]
+    open_sets = (
+        rich_table(each) for table in run.rank_tables for each in run_tables.open_set_tables(run, table)
+    )
+    return [
+        *rank_tables(run),
+        *open_sets,
+        "",
+        page.answer,
+        *(f"Warning: {warning}" for warning in warnings(run)),
+    ]
 
 
 def answer(run: RunResult, tables: Sequence[RankTable]) -> str:
@@ -144,6 +153,7 @@ def _ranks(run: RunResult, tables: Sequence[RankTable], lead: RankTable | None) 
         if table is lead:
             yield run_charts.accuracies(run, table)
             yield run_charts.rank_shares(run, table)
+        yield from run_tables.open_set_tables(run, table)
         if table.plain:
             yield run_tables.rank_table(run, table.plain)
 

@@ -28,6 +28,26 @@ def rank_table(run: RunResult, table: RankTable) -> Table:
     return _table(table_title(run, table), lines, table_notes(run, table))
 
 
+def open_set_tables(run: RunResult, table: RankTable) -> Iterator[Table]:
+    """One, if the test set has outsiders."""
+    lines: list[dict[str, Cell]] = [
+        {
+            "Method": method_name(run, entry.row),
+            "Macro-F1": number(figures["open_macro_f1"], ".3f"),
+            "True author named": number(figures["authors_named"], ".1%"),
+            "Outsiders named": number(figures["outsiders_named"], ".1%"),
+        }
+        for entry, _ in table.scored
+        if (figures := entry.row.open_set)
+    ]
+    if lines:
+        note = (
+            "Some test texts are by no candidate, and are in no rank table. Here the closest candidate is "
+            "named only if it passes the test for outsiders that `attribute` uses. Macro-F1 is PAN 2019's."
+        )
+        yield _table(f"Open set: {condition_name(table.condition)}", lines, [note])
+
+
 def further_table(run: RunResult, table: RankTable) -> Table:
     lines: list[dict[str, Cell]] = [
         {

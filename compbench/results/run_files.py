@@ -14,7 +14,7 @@ import numpy as np
 
 from compbench.errors import CompbenchError
 from compbench.evaluation.breakdowns import by_author
-from compbench.evaluation.rows import Design, Probe, Row
+from compbench.evaluation.rows import OPEN_SET_COLUMNS, Design, Probe, Row
 from compbench.evaluation.tables import Condition, Entry, RankTable
 from compbench.storage.tables import matrix_csv, read_matrix, read_table
 
@@ -96,6 +96,7 @@ def _rank_record(table: RankTable, entry: Entry, finished: bool) -> dict[str, An
         "version": row.version,
         "reason": row.reason,
         "estimated_seconds": row.estimate,
+        **{name: row.open_set and row.open_set[name] for name in OPEN_SET_COLUMNS},
     }
 
 

@@ -61,11 +61,11 @@ def closest(
 
 
 def macro_f1(truth: NDArray[np.intp], answers: NDArray[np.intp]) -> float:
-    """The mean F1 over the authors who wrote a probe or were named for one."""
-    size = int(max(truth.max(), answers.max())) + 1
-    hits = np.bincount(truth[truth == answers], minlength=size)
-    total = np.bincount(truth, minlength=size) + np.bincount(answers, minlength=size)
-    return float(np.mean(2 * hits[total > 0] / total[total > 0]))
+    """As at PAN: the mean F1 over the candidates who wrote a probe. -1 stands for none of them."""
+    size = int(max(truth.max(), answers.max())) + 2
+    written, named = (np.bincount(each + 1, minlength=size)[1:] for each in (truth, answers))
+    hits = np.bincount(truth[truth == answers] + 1, minlength=size)[1:]
+    return float(np.mean(2 * hits[written > 0] / (written + named)[written > 0]))
 
 
 def _without_nan(scores: NDArray[np.float64]) -> NDArray[np.float64]:

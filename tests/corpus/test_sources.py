@@ -166,8 +166,10 @@ def test_a_pan_problem_gives_candidates_and_a_test_set(archived, write):
     collection = Path(shutil.make_archive("set", "zip", ".", "pan") if archived else "pan")
     known, questioned = read_corpus(collection / "problem1"), questioned_of(collection / "problem1")
     assert (known.authors, known.notes) == (["c1", "c2"], ())
-    assert [(document.author, document.text) for document in questioned.documents] == [("c2", "which")]
-    assert "u/2.txt" in questioned.notes[0]
+    assert [(document.author, document.text) for document in questioned.documents] == [
+        ("<UNK>", "neither"),
+        ("c2", "which"),
+    ]
     assert questioned_of(collection) is None
     assert questioned_of({"A": "text"}) is None
     with pytest.raises(CompbenchError, match="problem1, problem2"):

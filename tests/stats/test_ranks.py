@@ -42,4 +42,6 @@ def test_macro_f1_is_scikit_learns(pairs):
     from sklearn.metrics import f1_score
 
     truth, answers = np.array(pairs).T
-    assert macro_f1(truth, answers) == pytest.approx(f1_score(truth, answers, average="macro"))
+    assert macro_f1(truth, answers) == pytest.approx(
+        f1_score(truth, answers, labels=np.unique(truth), average="macro")
+    )
