@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from compbench.methods.verifiers.sides import Array
-from compbench_compressors.kernels.jit import SPREAD, kernel
+from compbench_compressors.kernels.jit import SPREAD, kernel  # type: ignore[import-untyped]
 
 #: The token that ends every sentence. Others are numbered from 1.
 END = 0
