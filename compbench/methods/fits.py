@@ -21,7 +21,8 @@ def fit_key(method: Attributor | Verifier, *about: str | bytes) -> str | None:
     )
     implementation = context.engine.key(compressor) if isinstance(compressor, Compressor) else ""
     settings = method.spec, getattr(method, "measure", ""), context.seed, context.language
-    return key_of(own_source(), implementation, repr(settings), *about)
+    taggers = method.taggers() if hasattr(method, "taggers") else ""
+    return key_of(own_source(), implementation, taggers, repr(settings), *about)
 
 
 @cache

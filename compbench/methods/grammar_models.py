@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from compbench.methods.verifiers.sides import Array
-from compbench_compressors.kernels.jit import SPREAD, kernel  # type: ignore[import-untyped]
+from compbench_compressors.kernels.jit import SPREAD, inlined, kernel  # type: ignore[import-untyped]
 
 #: The token that ends every sentence. Others are numbered from 1.
 END = 0
@@ -77,7 +77,7 @@ def log_ratios(
     )
 
 
-@kernel  # type: ignore[untyped-decorator]
+@inlined  # type: ignore[untyped-decorator]
 def _place(nodes: Array, slots: int, parent: int, token: int) -> tuple[np.uint64, np.uint64]:
     """Where a node is or would be, and its key."""
     key = np.uint64(parent + 1) << np.uint64(32) | np.uint64(token)

@@ -15,6 +15,7 @@ from compbench.evaluation.verification import VerificationProtocol
 from compbench.features.topic_masks import LONGEST_SENTENCE, aligned, masks, sentences_of
 from compbench.methods.conformance import check_method
 from compbench.methods.context import Context
+from compbench.methods.fits import fit_key
 from compbench.methods.grammar_models import Sentences, log_probabilities, log_ratios
 from compbench.methods.verifiers import lambdag
 from compbench.methods.verifiers.lambdag import LambdaG
@@ -192,3 +193,9 @@ def test_answers_are_the_same_on_two_workers(authors, monkeypatch):
         compbench.run_verify(authors, verifiers="lambdag", pairs=6, jobs=jobs).answers for jobs in (1, 2)
     )
     assert one["lambdag"].nunique() > 10 and one.equals(two)
+
+
+def test_a_stored_fit_does_not_outlive_a_change_of_tagger(context, monkeypatch):
+    before = fit_key(LambdaG()), fit_key(LambdaG(mask="list"))
+    monkeypatch.setattr(lambdag, "installed_models", lambda: {"xx_core_news_sm": "1.0"})
+    assert fit_key(LambdaG()) != before[0] and fit_key(LambdaG(mask="list")) == before[1]

@@ -46,7 +46,10 @@ class LambdaG(Verifier):
     rounds = Option(30, 1, 1000, help="how many reference models are drawn")
 
     def version(self) -> str:
-        """The taggers that it may use, since they decide its scores."""
+        return self.taggers()
+
+    def taggers(self) -> str:
+        """Those that it may use. A stored fit holds only while they stay the same."""
         if self.mask in ("list", "none"):
             return ""
         taggers = [" ".join(model) for model in installed_models().items()]
