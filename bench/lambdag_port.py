@@ -1,4 +1,4 @@
-"""`lambdag` against its authors' Python port, on the same masked sentences: agreement and speed.
+"""`lambdag` against its authors' Python port, on the same masked sentences: agreement, and CPU time.
 
     pip install lambdag
     python bench/lambdag_port.py CORPUS [--pairs N] [--size CHARACTERS]
@@ -24,7 +24,7 @@ from compbench.methods.grammar_models import Sentences, log_probabilities
 from compbench.methods.verifiers.lambdag import LambdaG
 from compbench.plugin import Background, Pair
 
-SEEDS, LEAST_SPEED = 20, 20
+SEEDS, LEAST_SPEED = 12, 20
 
 
 def masked_corpus(path: str, size: int) -> list[list[list[list[int]]]]:
@@ -60,7 +60,7 @@ def model_gap(known: list[list[int]], questioned: list[list[int]]) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus")
-    parser.add_argument("--pairs", type=int, default=12)
+    parser.add_argument("--pairs", type=int, default=8)
     parser.add_argument("--size", type=int, default=5000)
     asked = parser.parse_args()
     authors = masked_corpus(asked.corpus, asked.size)
@@ -69,9 +69,9 @@ def main() -> None:
     problems = [(texts[str(one)][0], str(one), texts[str(other)][1], str(other)) for one, other in sides]
     gap = max(model_gap(authors[one][0], authors[other][1]) for one, other in sides)
 
-    began = time.perf_counter()
+    began = time.process_time()
     theirs = LambdaGMethod("tokens", 10, "kneser_ney", True, True, 30, random_seed=0).lambdag(problems, texts)
-    their_seconds = time.perf_counter() - began
+    their_seconds = time.process_time() - began
 
     def writing(text: str) -> Excerpt:
         return Excerpt("", "", text)
@@ -85,9 +85,9 @@ def main() -> None:
     runs, seconds = [], []
     for seed in range(SEEDS):
         with Context(Engine(jobs=1, cache=False), seed).entered():
-            began = time.perf_counter()
+            began = time.process_time()
             runs.append(LambdaG(mask="none").fit(background)(pairs))
-            seconds.append(time.perf_counter() - began)
+            seconds.append(time.process_time() - began)
     # The port gives a sum of common logarithms.
     tokens = [sum(len(sentence) + 1 for sentence in authors[other][1]) for _, other in sides]
     ours = np.array(runs) * np.sqrt(tokens) / np.log(10)

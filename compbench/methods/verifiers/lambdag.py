@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 
 # Reference sentences come from so many characters of a text, and of all, since tagging is slow.
 _LONGEST_TEXT, _LONGEST_REFERENCE = 10_000, 1_000_000
+# So much of the reference shows its language, or its commonest words if that has no list.
+_SAMPLE_LENGTH = 250_000
 # About a second's work, in characters of known texts.
 _TASK_LENGTH = 1_500_000
 
@@ -70,6 +72,7 @@ class Grammars:
         texts = [middle(text, _LONGEST_TEXT) for text in background]
         lengths = accumulate(len(text.text) for text in texts)
         self._method, self._texts = method, texts[: sum(total <= _LONGEST_REFERENCE for total in lengths)]
+        self._sample = [text.text[: _SAMPLE_LENGTH // len(self._texts)] for text in self._texts]
         self._tagger = self._choose_tagger()
         self._numbers: dict[Word, int] = {}
         self._symbols: dict[str, int] = defaultdict(count(1).__next__)
@@ -120,7 +123,7 @@ class Grammars:
             symbols = (
                 [form.lower() for form, _ in new]
                 if self._method.mask == "none"
-                else masks(new, [text.text for text in self._texts], current().language)
+                else masks(new, self._sample, current().language)
             )
             self._numbers |= zip(new, map(self._symbols.__getitem__, symbols), strict=True)
         return [[[self._numbers[word] for word in sentence] for sentence in text] for text in texts]
