@@ -35,6 +35,13 @@ class Ngram(KernelCompressor):
         costs: list[float] = frozen_symbol_costs(reference, probe, self.order, self.discount).tolist()
         return costs
 
+    def symbol_batch(
+        self, references: Sequence[Sequence[bytes]], probes: Sequence[Sequence[bytes]]
+    ) -> list[NDArray[np.float32]]:
+        from .kernels.frozen import frozen_symbol_batch
+
+        return frozen_symbol_batch(references, probes, self.order, self.discount)
+
     def batch(
         self,
         references: Sequence[Sequence[bytes]],

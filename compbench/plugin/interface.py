@@ -13,7 +13,7 @@ from compbench.plugin.state import State, noting, restore, state_of
 
 if TYPE_CHECKING:
     import numpy as np
-    from numpy.typing import NDArray
+    from numpy.typing import ArrayLike, NDArray
 
 # Bytes, one a symbol; or str for a compressor that sets `wants_text`.
 Data = Any
@@ -154,6 +154,15 @@ class Compressor(Configurable):
     def symbol_costs(self, reference: Data, probe: Data) -> Sequence[float]:
         """Optional: the cost of each symbol of the probe, in bytes, for shading."""
         raise NotImplementedError
+
+    def symbol_batch(
+        self, references: Sequence[Sequence[Data]], probes: Sequence[Sequence[Data]]
+    ) -> Sequence[ArrayLike]:
+        """For each reference, the `symbol_costs` of its own probes, end to end. Override it to share work."""
+        return [
+            [cost for probe in own for cost in self.symbol_costs(probe[:0].join(documents), probe)]
+            for documents, own in zip(references, probes, strict=True)
+        ]
 
     @property
     def window(self) -> float | None:

@@ -4,6 +4,9 @@ Every gram of the batch is numbered once. A reference is then an array of counts
 leave exactly, and a probe is a list of gram numbers to look up in it.
 """
 
+from collections.abc import Sequence
+from itertools import chain
+
 import numpy as np
 
 from .abreast import Lanes
@@ -50,6 +53,22 @@ def frozen_symbol_costs(reference: bytes, probe: bytes, order: int, discount: fl
     counted.change({1: 1})
     probabilities = counted.probabilities(grams.with_endings(grams.of(0)))
     return np.asarray(-np.log2(probabilities[grams.of(0)], dtype=float) / 8)
+
+
+def frozen_symbol_batch(
+    references: Sequence[Sequence[bytes]], probes: Sequence[Sequence[bytes]], order: int, discount: float
+) -> list[Array]:
+    """For each reference, the cost of each symbol of its own probes, in bytes."""
+    every = list(chain.from_iterable(probes))
+    reference_of = np.repeat(np.arange(len(probes), dtype=np.int32), [len(own) for own in probes])
+    batch = Batch(references, every, reference_of, np.arange(len(every), dtype=np.int32))
+    grams, costs = Grams(batch.texts, order), {}
+    reference = _Reference(grams, discount)
+    for changes, own, pairs in batch.steps():
+        reference.change(changes)
+        longest = np.concatenate([grams.of(probe) for probe in own])
+        costs[pairs.start] = np.log2(reference.probabilities(grams.with_endings(longest))[longest]) / -8
+    return [costs[start] for start in sorted(costs)]
 
 
 class _Reference:

@@ -4,9 +4,12 @@ import copy
 import functools
 import math
 from collections.abc import Callable, Iterable, Sequence
-from typing import Protocol, Self
+from typing import TYPE_CHECKING, Protocol, Self
 
 from compbench.plugin import Compressor, Stream
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
 
 
 class Model(Protocol):
@@ -94,3 +97,16 @@ class PredictingCompressor(ModelCompressor):
         model = self.model()
         model.learn(reference)
         return [-math.log2(probability) / 8 for probability in model.probabilities(probe)]
+
+    def symbol_batch(
+        self, references: Sequence[Sequence[bytes]], probes: Sequence[Sequence[bytes]]
+    ) -> list["ArrayLike"]:
+        import numpy as np
+
+        costs: list[ArrayLike] = []
+        for documents, own in zip(references, probes, strict=True):
+            model = self.model()
+            model.learn(b"".join(documents))
+            probabilities = np.concatenate([np.asarray(model.probabilities(probe)) for probe in own])
+            costs.append((np.log2(probabilities) / -8).astype(np.float32))
+        return costs

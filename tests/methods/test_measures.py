@@ -14,6 +14,8 @@ from compbench.plugin.registry import compressor
 from compbench.stats.normalisation import fit_bias
 
 pytestmark = pytest.mark.usefixtures("context")
+# `mixed` needs more than zlib gives, and meets the same tests in test_mixing.py.
+OF_SIZES = [name for name in MEASURES if name != "mixed"]
 
 
 def size(text):
@@ -72,7 +74,7 @@ def test_calibration_undoes_the_pull_of_a_long_reference(prose, authors):
 
 
 @pytest.mark.parametrize("authors", [2, 3])
-@pytest.mark.parametrize("measure", MEASURES)
+@pytest.mark.parametrize("measure", OF_SIZES)
 def test_the_rest_of_a_probes_document_reaches_none_of_its_scores(known, prose, measure, authors):
     known = known[: 3 * authors]
     text = known[0][1]
@@ -86,7 +88,7 @@ def test_the_rest_of_a_probes_document_reaches_none_of_its_scores(known, prose, 
     assert before.tolist() == after.tolist()
 
 
-@pytest.mark.parametrize("measure", MEASURES)
+@pytest.mark.parametrize("measure", OF_SIZES)
 def test_neither_its_label_nor_other_probes_reach_a_probes_scores(known, prose, measure):
     probe = prose("B", 9)
     alone = measures(known, [("B", probe)], window=2400).scores(measure)
@@ -94,14 +96,14 @@ def test_neither_its_label_nor_other_probes_reach_a_probes_scores(known, prose, 
     assert alone[0].tolist() == among[0].tolist()
 
 
-@pytest.mark.parametrize("measure", MEASURES)
+@pytest.mark.parametrize("measure", OF_SIZES)
 def test_a_candidate_left_with_nothing_is_last(known, measure):
     scores = measures(known[:7], [known[6]], duplicates={7: {6}, 6: {7}}).scores(measure)[0]
     assert np.isfinite(scores).tolist() == [True, True, False]
 
 
 @pytest.mark.parametrize("authors", [2, 3])
-@pytest.mark.parametrize("measure", MEASURES)
+@pytest.mark.parametrize("measure", OF_SIZES)
 def test_a_fitted_compressor_gives_the_scores_of_a_run(known, prose, measure, authors):
     probe = prose("B", 9)[:1000]
     trials = measures(known[: 3 * authors], [("B", probe)]).trials

@@ -34,7 +34,7 @@ class RunSettings(TrialSettings):
     measures: Annotated[
         Names,
         Flag(
-            "conditional, calibrated, chunked, ncd[:k=N], cbc[:k=N]. "
+            "conditional, calibrated, mixed, chunked, ncd[:k=N], cbc[:k=N]. "
             "[default: the first, and the second where references are uneven]",
             "NAMES",
             True,

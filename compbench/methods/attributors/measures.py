@@ -11,16 +11,19 @@ from numpy.typing import ArrayLike, NDArray
 
 from compbench.data.spans import Reference, Span, usual_length
 from compbench.data.trials import ReferenceGroup, Trials
+from compbench.engine import Engine
 from compbench.errors import CompbenchError, Unavailable
 from compbench.methods.attributors.bias import BiasPieces
+from compbench.methods.attributors.mixing import mixed_costs
 from compbench.methods.context import current
 from compbench.methods.window import window_of
 from compbench.plugin import Compressor, Data
+from compbench.plugin.interface import offers
 from compbench.plugin.options import parse_count
 from compbench.plugin.specs import look_up, parse_specs
 from compbench.stats.normalisation import BiasNorm, Scores
 
-MEASURES = ("conditional", "calibrated", "chunked", "ncd", "cbc")
+MEASURES = ("conditional", "calibrated", "mixed", "chunked", "ncd", "cbc")
 #: Those that compare a probe with each known document by itself.
 NEAREST = ("ncd", "cbc")
 
@@ -91,6 +94,7 @@ class Measures:
         methods: dict[str, Callable[[], Scores]] = {
             "conditional": lambda: self._conditional,
             "calibrated": self._calibrated,
+            "mixed": self._mixed,
             "chunked": self._chunked,
             "ncd": lambda: self._nearest(ncd, int(k or 1)),
             "cbc": lambda: self._nearest(cbc, int(k or 1)),
@@ -153,6 +157,16 @@ class Measures:
         costs = self._costs(self.trials.references, spans, *np.concatenate(pairs).T)
         for batch, own in zip(batches, np.split(costs, np.cumsum(list(map(len, pairs)))), strict=False):
             yield from batch.norms(own)
+
+    def _mixed(self) -> Scores:
+        if not offers(self.compressor, "symbol_costs"):
+            raise Unavailable(
+                f"{self.compressor.name} gives no cost for each symbol, so it has no measure mixed; "
+                "ngram and ppm do"
+            )
+        # What only estimates the work is shown the same pairs.
+        real = isinstance(self.engine, Engine)
+        return mixed_costs(self.compressor, self.trials) if real else self._conditional
 
     def _chunked(self) -> Scores:
         """The mean cost after each chunk. All are as long, the last reaching back into the one before."""
