@@ -139,7 +139,8 @@ class Case:
                 obstacle="At these lengths the verifier tells the background's authors apart no better than "
                 "chance might. Give longer texts, or a larger background.",
             )
-        passages = _passages(problem.questioned)
+        tokens = trained.token_weights(problem)
+        passages = [] if tokens else _passages(problem.questioned)
         shorter = [joined([*passages[:at], *passages[at + 1 :]], "") for at in range(len(passages))]
         evidence = trained.evidence([problem, *(replace(problem, questioned=text) for text in shorter)])
         weights = (evidence[0, 0] - evidence[1:, 0]).tolist()
@@ -159,7 +160,7 @@ class Case:
             measured,
             probability=answer,
             interval=(low / (1 - low), high / (1 - high)),
-            passages=[(passage.text, weight) for passage, weight in zip(passages, weights, strict=True)],
+            passages=tokens or [(each.text, weight) for each, weight in zip(passages, weights, strict=True)],
         )
 
     def _apart(self, asked: _Questioned, notes: list[str]) -> tuple[Problem, list[Excerpt]]:

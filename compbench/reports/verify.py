@@ -107,6 +107,6 @@ def _evidence(finding: Conclusion) -> list[Block]:
     spans = [(start, stop, weight) for (start, stop), weight in zip(edges, weights, strict=True)]
     return [
         *shared,
-        "Each passage is shaded by how much the finding changes without it.",
+        "The text is shaded by how much each part of it weighs in the finding.",
         Shaded(finding.document, "".join(texts), spans, "for one author", "for different authors"),
     ]

@@ -199,3 +199,13 @@ def test_a_stored_fit_does_not_outlive_a_change_of_tagger(context, monkeypatch):
     before = fit_key(LambdaG()), fit_key(LambdaG(mask="list"))
     monkeypatch.setattr(lambdag, "installed_models", lambda: {"xx_core_news_sm": "1.0"})
     assert fit_key(LambdaG()) != before[0] and fit_key(LambdaG(mask="list")) == before[1]
+
+
+def test_verify_shades_each_word(authors, prose):
+    questioned = prose("Z", 1, 100)
+    found = compbench.verify(
+        prose("Z", 0, 100), questioned, background=authors, verifier="lambdag:rounds=5", jobs=1
+    )
+    pieces, weights = zip(*found.conclusions[0].passages, strict=True)
+    assert "".join(pieces) == questioned and len(pieces) == 200
+    assert found.likelihood_ratio > 2 and sum(weights) > 0

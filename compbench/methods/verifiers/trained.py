@@ -92,6 +92,17 @@ class Trained:
             ratios.append(logistic_calibrator(rows[1:], same, self.support, weights, counts)(rows[:1])[0])
         return float(np.std(ratios, ddof=1))
 
+    def token_weights(self, problem: Problem) -> list[tuple[str, float]]:
+        """The questioned text in pieces, each with its share of the log ratio, if the verifier gives them."""
+        if not (weigh := getattr(self._scorer, "token_weights", None)):
+            return []
+        problem = problem.blind()
+        allowance = self.training.allowance(problem)
+        sides = apart(problem, self.verifier.longest_side or sys.maxsize)
+        pieces = weigh(Pair(*sides, allowance.cohort, problem.key))
+        zero, one = self._read(np.array([[0.0], [1.0]]), allowance.problems[: len(self.problems)])[:, 0]
+        return [(text, float(weight * (one - zero))) for text, weight in pieces]
+
     def held_out_answers(self) -> Array:
         """For each of `problems`, the answer learned from the other folds."""
         folds, evidence = np.array([problem.fold for problem in self.problems]), np.zeros((len(self.rows), 2))
