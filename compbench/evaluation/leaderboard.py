@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from compbench.evaluation.rows import Design, Row, Status
-from compbench.evaluation.suite import Task
+from compbench.evaluation.suite import SuiteTask
 from compbench.evaluation.tables import Comparison
 from compbench.stats.inference import Clusters, Estimate, cluster, holm, mean_interval, numbered, paired_test
 
@@ -74,7 +74,7 @@ class Placing(NamedTuple):
     against_leader: Comparison | None
 
 
-def heat_of(task: Task, design: Design, digest: str) -> Heat:
+def heat_of(task: SuiteTask, design: Design, digest: str) -> Heat:
     clusters = cluster([probe.author for probe in design.probes], [probe.document for probe in design.probes])
     sizes = task.probe_size, task.reference_size, len(design.candidates)
     return Heat(task.corpus, task.title, task.units, *sizes, digest, clusters.index.tolist())

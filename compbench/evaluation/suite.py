@@ -21,7 +21,7 @@ from compbench.methods.context import current
 VERSION = 1
 
 
-class Task(NamedTuple):
+class SuiteTask(NamedTuple):
     corpus: str
     #: Its column in a table.
     title: str
@@ -33,13 +33,13 @@ class Task(NamedTuple):
 
 
 TASKS = (
-    Task("english-novels", "en", 100_000, 5000, 3),
-    Task("russian-novels", "ru", 100_000, 2500, 6),
-    Task("czech-novels", "cs", 80_000, 2500, 6),
-    Task("greek-drama", "grc", 80_000, 1000, 20),
-    Task("federalist", "fed", 12_000, 1000, 20),
-    Task("sotu", "sotu", 40_000, 1000, 3),
-    Task("r8", "r8", 30_000, 1000, 25, "raw"),
+    SuiteTask("english-novels", "en", 100_000, 5000, 3),
+    SuiteTask("russian-novels", "ru", 100_000, 2500, 6),
+    SuiteTask("czech-novels", "cs", 80_000, 2500, 6),
+    SuiteTask("greek-drama", "grc", 80_000, 1000, 20),
+    SuiteTask("federalist", "fed", 12_000, 1000, 20),
+    SuiteTask("sotu", "sotu", 40_000, 1000, 3),
+    SuiteTask("r8", "r8", 30_000, 1000, 25, "raw"),
 )
 
 #: An author needs this many characters for each symbol of a reference, since the units discard some.
@@ -48,7 +48,7 @@ _CHARACTERS_A_SYMBOL = 1.25
 _MOST_DOCUMENTS = 100
 
 
-def trials_of(task: Task) -> Trials:
+def trials_of(task: SuiteTask) -> Trials:
     """Two folds, each probed against the other; or, where a split is published, its test half alone."""
     known, test = public_corpus(task.corpus).documents, public_test(task.corpus)
     halves = [_sample(known), _sample(test.documents)] if test else _folds(known)
@@ -105,7 +105,7 @@ def _rich_authors(documents: Sequence[Document], reference_size: int) -> set[str
     }
 
 
-def _split(corpus: PreparedCorpus, half: Sequence[Document], task: Task) -> Split:
+def _split(corpus: PreparedCorpus, half: Sequence[Document], task: SuiteTask) -> Split:
     wholes = dict(zip(corpus.documents, corpus.wholes, strict=True))
     held_out = [document for document in half if document in wholes]
 

@@ -89,7 +89,7 @@ def test_a_work_stays_on_one_side_and_references_are_even(context, prose, monkey
     )
     monkeypatch.setattr(design, "public_corpus", lambda _: Corpus("invented", documents))
     monkeypatch.setattr(design, "public_test", lambda _: None)
-    trials = design.trials_of(design.Task("invented", "", 2000, 100, 5))
+    trials = design.trials_of(design.SuiteTask("invented", "", 2000, 100, 5))
     kept = trials.corpus.documents
     assert Counter(kept[probe.document].author for probe in trials.probes) == {"Ann": 10, "Bob": 10}
     assert set(trials.length_ranges()) == {(2000, 2000)}
