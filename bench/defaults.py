@@ -11,7 +11,7 @@ from compbench.api.command import working
 from compbench.api.settings import MethodSettings
 from compbench.evaluation.contenders import Contender
 from compbench.evaluation.leaderboard import cpu_seconds
-from compbench.evaluation.scoring import Scoring, design_of
+from compbench.evaluation.scoring import Scoring, stage_of
 from compbench.evaluation.suite import TASKS, trials_of
 from compbench.plugin.registry import COMPRESSORS, Registry
 
@@ -27,9 +27,7 @@ def main(specs=SPECS):
         trials = [trials_of(task) for task in TASKS if task.title in ("ru", "cs")]
         print("| Setting | Accuracy | CPU seconds |\n| --- | --: | --: |")
         for choice in registry.select(specs, COMPRESSORS):
-            scorings = (
-                Scoring(Contender(choice), ["conditional"], each, design_of(each, 0)) for each in trials
-            )
+            scorings = (Scoring(Contender(choice), ["conditional"], stage_of(each, 0)) for each in trials)
             rows = [row for scoring in scorings for row in scoring.rows()]
             right = np.concatenate([row.ranking.ranks == 0 for row in rows])
             print(f"| `{choice.label}` | {right.mean():.0%} | {cpu_seconds(rows):.0f} |", flush=True)

@@ -12,7 +12,7 @@ from compbench.evaluation.contenders import Contender
 from compbench.evaluation.leaderboard import TIME_UNIT, Entrant, Heat, cpu_seconds, entrant_of, heat_of
 from compbench.evaluation.rows import Row
 from compbench.evaluation.schedule import Clock, turns
-from compbench.evaluation.scoring import design_of
+from compbench.evaluation.scoring import stage_of
 from compbench.evaluation.suite import TASKS, digest_of, trials_of
 from compbench.plugin import Compressor
 from compbench.plugin.registry import COMPRESSORS, Choice, Registry
@@ -63,16 +63,15 @@ def measure(
     (unit,) = registry.select(TIME_UNIT, COMPRESSORS)
     others = [Contender(choice) for choice in choices if choice.label != unit.label]
     with working(asked, registry):
-        designs, heats = [], []
+        stages, heats = [], []
         for task in TASKS:
             if asked.on_progress:
                 asked.on_progress(f"Reading public:{task.corpus}", 0, 0)
-            trials = trials_of(task)
-            designs.append((trials, design := design_of(trials, seed=0)))
-            heats.append(heat_of(task, design, digest_of(trials)))
+            stages.append(stage := stage_of(trials_of(task), seed=0))
+            heats.append(heat_of(task, stage.design, digest_of(stage.trials)))
         if like and [heat.clusters for heat in heats] != [heat.clusters for heat in like]:
             raise CompbenchError("The suite's probes are not those of its leaderboard. Reinstall compbench.")
-        waiting = turns([Contender(unit, baseline=True), *others], ["conditional"], designs)
+        waiting = turns([Contender(unit, baseline=True), *others], ["conditional"], stages)
         work, wall = sum(turn.work for turn in waiting), sum(turn.wall for turn in waiting)
         probes = sum(len(heat.clusters) for heat in heats)
         asked.say(
