@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 from dataclasses import replace
+from functools import reduce
 from statistics import median
 from typing import Any, Self
 
@@ -15,7 +16,7 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d
 from compbench.api.command import about, working
 from compbench.api.models import FIXED, attributor_of, known_texts
 from compbench.api.settings.casework import AttributeSettings
-from compbench.casework.known import Opinion
+from compbench.casework.known import Opinion, Question
 from compbench.casework.saved_model import SavedModel, saving
 from compbench.corpus import Corpus, Document
 from compbench.corpus.files import tidy_text
@@ -123,7 +124,7 @@ class AuthorClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def decision_function(self, X: Iterable[str]) -> Scores:
         """Higher is closer. With two classes, one value a text, positive for the second."""
-        scores = self._each(_texts(X), lambda opinions: np.mean([each.scores for each in opinions], axis=0))
+        scores = self._each(_texts(X), _scores)
         return scores[:, 0] - scores[:, 1] if len(self.classes_) == 2 else -scores
 
     def __sklearn_tags__(self) -> Any:
@@ -139,7 +140,7 @@ class AuthorClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.known_, self.classes_ = known, classes
         return self
 
-    def _each(self, texts: list[str], read: Callable[[list[Opinion]], Scores]) -> Scores:
+    def _each(self, texts: list[str], read: Callable[[Question, list[Opinion]], Scores]) -> Scores:
         """A row a text, from its opinions: as it is typed and, where a habit is in doubt, without that."""
         check_is_fitted(self)
         known, rows = self.known_, np.zeros((len(texts), len(self.classes_)))
@@ -149,7 +150,7 @@ class AuthorClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             bare = known.opinions([known.without_habits(questions[at]) for at in doubted])
             folded = {doubted[at]: [opinion] for at, opinion in bare}
             for at, opinion in known.opinions(questions):
-                rows[at] = read([opinion, *folded.get(at, [])])
+                rows[at] = read(questions[at], [opinion, *folded.get(at, [])])
         # The candidates are the classes' names, which need not sort as the classes do.
         return rows[:, [known.model.corpus.candidates.index(str(each)) for each in self.classes_]]
 
@@ -162,16 +163,20 @@ class AuthorClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return working(self._settings, Registry(self.plugin))
 
 
-def _probabilities(opinions: list[Opinion]) -> Scores:
-    return np.asarray(np.mean([opinion.probabilities for opinion in opinions], axis=0))
+def _scores(question: Question, opinions: list[Opinion]) -> Scores:
+    return reduce(question.merged, (opinion.scores for opinion in opinions))
 
 
-def _ranking(opinions: list[Opinion]) -> Scores:
+def _probabilities(question: Question, opinions: list[Opinion]) -> Scores:
+    return reduce(question.merged, (opinion.probabilities for opinion in opinions))
+
+
+def _ranking(question: Question, opinions: list[Opinion]) -> Scores:
     """Lowest for the likeliest. One opinion needs no probabilities to tell that."""
     if len(opinions) == 1:
         return opinions[0].scores
-    probabilities = _probabilities(opinions)
-    return np.where(probabilities == probabilities.max(), sum(each.scores for each in opinions), np.inf)
+    probabilities = _probabilities(question, opinions)
+    return np.where(probabilities == probabilities.max(), _scores(question, opinions), np.inf)
 
 
 def _texts(given: Any) -> list[str]:

@@ -87,7 +87,7 @@ class Attribution:
         for at, opinion, answer in self._answers(questions, in_lineup):
             question, found[at] = questions[at], answer
             if at in folded:
-                _reconcile(answer, folded[at], spoken(question.doubtful or in_lineup[at].doubtful))
+                _reconcile(answer, folded[at], question, spoken(question.doubtful or in_lineup[at].doubtful))
             self._annotate(answer, question)
             if opinion.symbols and at < MOST_EXPLAINED:
                 answer.evidence = gather_evidence(question, opinion, answer.candidates)
@@ -176,8 +176,8 @@ def _chance(likeness: dict[str, float], author: str, among: int) -> float | None
     )
 
 
-def _reconcile(answer: Answer, folded: Answer, habits: str) -> None:
-    """A verdict stands only if it survives the folding. The two readings count alike in the probabilities."""
+def _reconcile(answer: Answer, folded: Answer, question: Question, habits: str) -> None:
+    """A verdict stands only if it survives the folding."""
     best, other = answer.candidates[0], folded.candidates[0]
     if (best, answer.verdict) != (other, folded.verdict):
         weaker = {answer.verdict, folded.verdict} - {best}
@@ -190,8 +190,8 @@ def _reconcile(answer: Answer, folded: Answer, habits: str) -> None:
     if answer.outsider_chance is not None and folded.outsider_chance is not None:
         answer.outsider_chance = max(answer.outsider_chance, folded.outsider_chance) if best == other else 1.0
     places = [folded.candidates.index(name) for name in answer.candidates]
-    probabilities = (np.array(answer.probabilities) + np.take(folded.probabilities, places)) / 2
-    scores = (np.array(answer.scores) + np.take(folded.scores, places)) / 2
+    probabilities = question.merged(np.array(answer.probabilities), np.take(folded.probabilities, places))
+    scores = question.merged(np.array(answer.scores), np.take(folded.scores, places))
     order = np.lexsort([scores, -probabilities])
     answer.candidates = [answer.candidates[at] for at in order]
     answer.probabilities, answer.scores = probabilities[order].tolist(), scores[order].tolist()

@@ -13,7 +13,7 @@ from compbench.cache import key_of
 from compbench.casework.attribution_model import AttributionModel
 from compbench.corpus import Document
 from compbench.corpus.notes import some
-from compbench.data.habits import Folding, Habits, folded, spoken
+from compbench.data.habits import Folding, Habits, folded, shows_habit, spoken
 from compbench.data.passages import PassageIndex, SharedPassage, is_copy, without
 from compbench.data.preparation import Preparation, are_sequences
 from compbench.data.presentation import in_plain_letters
@@ -50,6 +50,13 @@ class Question:
     @cached_property
     def scored(self) -> Document:
         return folded(without(self.plain, self.shared), self.variant.folding)
+
+    def merged(self, typed: Scores, bare: Scores) -> Scores:
+        """Its figures with and without the doubtful habits, as one.
+
+        A habit of its own would give it to whoever shares that habit, however they write otherwise.
+        """
+        return bare if shows_habit(self.plain.text, self.doubtful) else (typed + bare) / 2
 
     def position(self, share: float) -> int:
         """The character of the given text that lies so far through what is scored."""

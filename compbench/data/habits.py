@@ -125,6 +125,12 @@ class Habits:
         return frozenset(found)
 
 
+def shows_habit(text: str, folding: Folding) -> bool:
+    """Whether it is this text that has one of these habits, and not only the texts that it is set against."""
+    rates = _rates(_sample([text], _SAMPLE))
+    return any((rates[name] < _HABITS[name].least) == _HABITS[name].usual for name in folding)
+
+
 def folded(document: Text, folding: Folding) -> Text:
     return replace(document, text=_folded(document.text, folding)) if folding else document
 

@@ -82,6 +82,13 @@ def test_a_verdict_that_hangs_on_a_habit_names_nobody(prose):
     assert "hangs on capitals and punctuation" in answer.notes
 
 
+def test_a_habit_shared_with_another_candidate_does_not_make_that_one_the_closest(known, prose):
+    def bare(text):
+        return text.replace(".", "").lower()
+
+    assert attribute(changed(known, bare), bare(prose("Ann", 9))).answers.best[0] == "Ann"
+
+
 def test_a_verdict_that_survives_its_folding_stands(known, prose):
     assert attribute(changed(known, str.lower), prose("Bob", 9).lower()).answers.verdict[0] == "Bob"
 
