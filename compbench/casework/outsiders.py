@@ -17,7 +17,7 @@ from compbench.stats.normalisation import Scores
 
 LEVEL = 0.05
 #: The outsiders' spread is only estimated, so likeness follows Student's t with so many degrees of freedom.
-_DEGREES_AN_AUTHOR = 6
+_DEGREES_AN_AUTHOR = 4
 
 
 def outsider_chances(likeness: Scores, candidates: int) -> Scores:

@@ -116,7 +116,7 @@ def test_of_two_candidates_one_is_only_the_closest_unless_more_is_given(known, p
 
 
 def test_the_chance_is_that_of_the_best_of_so_many_values():
-    chances = outsider_chances(np.random.default_rng(0).standard_t(30, size=(4000, 5)), 5)
+    chances = outsider_chances(np.random.default_rng(0).standard_t(20, size=(4000, 5)), 5)
     assert (chances <= 0.05).any(axis=1).mean() == pytest.approx(0.05, abs=0.01)
 
 

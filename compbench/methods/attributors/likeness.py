@@ -21,8 +21,9 @@ FEWEST_AUTHORS = 3
 _USUAL_VARIANCE, _USUAL_PAIRS = 0.12, 30
 #: An author's variance is drawn towards the common one as if by so many outsiders, and a text's towards 1.
 _PRIOR_OUTSIDERS, _PRIOR_AUTHORS = 6, 10
-#: The standard score that a text loses for each spread by which it is less typical than the known pieces.
-_ATYPICAL = 0.4
+#: The standard score that a text loses for each spread by which it is less typical than known pieces so
+#: many spreads above their mean.
+_ATYPICAL, _TYPICAL = 0.4, 0.5
 #: The outsiders' spread is at least this share of the likeness of an author's own texts.
 _OWN_SHARE = 0.42
 
@@ -69,7 +70,7 @@ class Likeness:
         rest = np.sort(found, axis=1)[:, :-1]
         variance = (rest.var(axis=1) * rest.shape[1] + _PRIOR_AUTHORS) / (rest.shape[1] - 1 + _PRIOR_AUTHORS)
         mean, spread = self._typical
-        shortfall = np.maximum(mean - typicality, 0) / spread
+        shortfall = np.maximum((mean - typicality) / spread + _TYPICAL, 0)
         return np.asarray(found / np.sqrt(variance)[:, None] - _ATYPICAL * shortfall[:, None])
 
     def _least_spread(self, held_out: HeldOut) -> float:
