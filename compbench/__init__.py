@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from compbench.api.verify import verify as verify
     from compbench.errors import CompbenchError as CompbenchError
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Loaded on first use, so that `import compbench` and the workers stay free of the scientific stack.
 _HOMES = {

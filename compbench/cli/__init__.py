@@ -39,7 +39,7 @@ COMMANDS: dict[str, tuple[type[Settings], str]] = {
     ),
     "distances": (
         distances.DistancesSettings,
-        "Give the distance between every two documents, and their tree.",
+        "Show how documents group: a tree or a consensus, a map and a network.",
     ),
     "suite": (suite.SuiteSettings, "Place compressors in the leaderboard of the public corpora."),
 }
