@@ -15,7 +15,8 @@ from compbench.plugin.registry import Registry
 STREAMS = ["zlib", "bz2", "lzma", "ppmd", "zstd:block=1KiB", "brotli:block=1KiB", "lz4:block=1KiB"]
 
 
-@pytest.mark.parametrize("name", Registry().entries())
+# `lm` would download its default model. Its own tests check it with a small one.
+@pytest.mark.parametrize("name", [name for name in Registry().entries() if name != "lm"])
 def test_every_compressor_conforms(name):
     if not (choice := Registry().select(name)[0]).plugin:
         pytest.skip(choice.reason)
