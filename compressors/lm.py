@@ -43,7 +43,7 @@ class Lm(Compressor):
 
     def version(self) -> str:
         if not all(map(find_spec, self.requires)):
-            raise Unavailable('needs torch and transformers: pip install "compbench[lm]"')
+            raise Unavailable('needs torch and transformers; in the checkout, run pip install ".[lm]"')
         return super().version()
 
     def fingerprint(self) -> str:

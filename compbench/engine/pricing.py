@@ -63,7 +63,7 @@ def _longest_input(texts: Sequence[Data], job: Job) -> int:
     return sum(len(texts[index]) for index in job.reference) + max(len(texts[index]) for index in job.probes)
 
 
-class _Beating(list[Any]):
+class Beating(list[Any]):
     """A batch that takes its next text is not hung."""
 
     def __init__(self, items: Iterable[Any], beat: Callable[[], None]) -> None:
@@ -95,7 +95,7 @@ def _price_batch(
     reference_of = np.repeat(np.arange(len(jobs), dtype=np.int32), [len(job.probes) for job in jobs])
     references = [tuple(texts[index] for index in job.reference) for job in jobs]
     probes = [texts[index] for index in np.flatnonzero(is_probe).tolist()]
-    return compressor.batch(_Beating(references, beat), _Beating(probes, beat), reference_of, probe_of)  # type: ignore[return-value]
+    return compressor.batch(Beating(references, beat), Beating(probes, beat), reference_of, probe_of)  # type: ignore[return-value]
 
 
 class _Pricer:

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 from loky.backend.process import LokyProcess
 
-from compbench.engine.pricing import Job, _Beating, describe, price
+from compbench.engine.pricing import Beating, Job, describe, price
 from compbench.engine.watch import BUILT_IN, Files, Watch
 from compbench.errors import CompbenchError, MethodFailed
 from compbench.plugin.external import Program
@@ -203,7 +203,7 @@ def symbol_costs_task(texts: Sequence[Data], shipped: Shipped) -> list[float]:
 
 def symbol_batch_task(texts: Sequence[Data], shipped: Shipped, jobs: Sequence[Job]) -> Sequence[Any]:
     references = [tuple(texts[index] for index in job.reference) for job in jobs]
-    probes = [_Beating([texts[index] for index in job.probes], beat) for job in jobs]
+    probes = [Beating([texts[index] for index in job.probes], beat) for job in jobs]
     return loaded(shipped).symbol_batch(references, probes)
 
 

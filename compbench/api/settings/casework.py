@@ -16,7 +16,7 @@ _QUESTIONED = Flag("The texts in doubt: files, folders or tables.", "QUESTIONED.
 _METHOD = Flag("ensemble, svm, delta, markov, a compressor or a plugin's. [default: ensemble]", "SPEC")
 _MEASURE = Flag("How a compressor scores.")
 _UNITS = Flag("For any method but ensemble. [default: masked]")
-_VERIFIER = Flag("ensemble, cbc, cohort, impostors, rygl or a plugin's. [default: ensemble]", "SPEC")
+_VERIFIER = Flag("ensemble, cbc, cohort, impostors, lambdag, rygl or a plugin's. [default: ensemble]", "SPEC")
 _TEXT_SIZE = Flag("The most characters of each side that a verifier compares.", "SIZE")
 
 
