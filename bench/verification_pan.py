@@ -37,10 +37,9 @@ def show(title: str, results: dict[str, pd.DataFrame]) -> None:
     shortfall = 1 - table["auc"].mean()
     table.loc["mean"] = table.mean()
     print(f"\n{title}\n{table.round(3).to_string()}")
-    print(
-        f"Mean 1 - AUC of ensemble over that of cbc: {shortfall['ensemble'] / shortfall['cbc']:.3f}",
-        flush=True,
-    )
+    if {"ensemble", "cbc"} <= set(shortfall.index):
+        ratio = shortfall["ensemble"] / shortfall["cbc"]
+        print(f"Mean 1 - AUC of ensemble over that of cbc: {ratio:.3f}", flush=True)
 
 
 def main() -> None:
