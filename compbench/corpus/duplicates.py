@@ -162,13 +162,6 @@ class DuplicateIndex:
         return found
 
 
-def find_duplicates(documents: Sequence[Document]) -> list[Duplicate]:
-    """Every pair of duplicates, by position, with `first` < `second`. n copies make n²/2 pairs."""
-    found = Duplicates(documents)
-    positions = sorted(position for group in found.groups for position in group)
-    return [pair for position in positions for pair in found.pairs_after(position)]
-
-
 @dataclass(frozen=True)
 class _Sketch:
     identity: bytes

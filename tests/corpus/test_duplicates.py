@@ -7,7 +7,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from compbench.corpus import Document
-from compbench.corpus.duplicates import DuplicateIndex, Duplicates, find_duplicates
+from compbench.corpus.duplicates import DuplicateIndex, Duplicates
+
+
+def find_duplicates(documents):
+    """Every pair of duplicates, by position, with `first` < `second`."""
+    found = Duplicates(documents)
+    positions = sorted(position for group in found.groups for position in group)
+    return [pair for position in positions for pair in found.pairs_after(position)]
 
 
 def documents(texts):
