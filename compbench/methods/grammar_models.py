@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from compbench.methods.verifiers.sides import Array
-from compbench_compressors.kernels.jit import SPREAD, inlined, kernel  # type: ignore[import-untyped]
+from compbench_compressors.kernels.jit import SPREAD, inlined, kernel
 
 #: The token that ends every sentence. Others are numbered from 1.
 END = 0
