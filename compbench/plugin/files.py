@@ -59,14 +59,27 @@ class _Helpers:
         sys.path_importer_cache.pop(str(folder), None)
         if self not in sys.meta_path:
             sys.meta_path.append(self)
+            sys.meta_path.insert(0, _Submodules())
 
     def find_spec(self, name: str, path: Sequence[str] | None, _: object = None, /) -> ModuleSpec | None:
         if path is not None or not (spec := PathFinder.find_spec(name, self.folders)):
             return None
         self.found.add(name)
-        if isinstance(spec.loader, SourceFileLoader):
-            spec.loader = _FreshLoader(name, spec.loader.path)
-        return spec
+        return _fresh(spec)
+
+
+class _Submodules:
+    """Finds the modules within helper packages. It is asked first, or their bytecode would be used."""
+
+    def find_spec(self, name: str, path: Sequence[str] | None, _: object = None, /) -> ModuleSpec | None:
+        within = path is not None and name.partition(".")[0] in _helpers.found
+        return _fresh(spec) if within and (spec := PathFinder.find_spec(name, path)) else None
+
+
+def _fresh(spec: ModuleSpec) -> ModuleSpec:
+    if isinstance(spec.loader, SourceFileLoader):
+        spec.loader = _FreshLoader(spec.name, spec.loader.path)
+    return spec
 
 
 _helpers = _Helpers()
