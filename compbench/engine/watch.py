@@ -13,8 +13,8 @@ from compbench.plugin.blame import is_harness, is_library
 BUILT_IN = "compbench_compressors"
 _HASHED_UP_TO = 32 << 20
 SYSTEM = ("/proc/", "/sys/", "/dev/", "/etc/", "/usr/lib/", "/lib/")
-# Compiled code, for which its source stands, and the records of installed packages.
-_DERIVED = ("__pycache__", ".nbi", ".nbc", ".numba_config", ".egg-info", ".dist-info")
+# Compiled code, for which its source stands, and the records of installed packages, editable ones too.
+_DERIVED = ("__pycache__", ".nbi", ".nbc", ".numba_config", ".egg-info", ".dist-info", ".__path_hook__")
 # The audit events whose first argument is a path.
 _OPENING, _LISTING = {"open", "ctypes.dlopen", "sqlite3.connect"}, {"os.listdir", "os.scandir"}
 
