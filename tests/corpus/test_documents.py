@@ -2,16 +2,16 @@
 
 import bz2
 import gzip
-import io
 import lzma
 import re
-import zipfile
 from pathlib import Path
 
 import pytest
 
 from compbench.corpus import Reading, read_collection, read_corpus, read_texts
 from compbench.errors import CompbenchError
+
+from .archives import zipped
 
 SAVED = Path(__file__).parent / "saved"
 STORY = (SAVED / "story.txt").read_text("utf-8")
@@ -21,14 +21,6 @@ FILES = sorted(path for path in SAVED.iterdir() if path.stem not in ("README", "
 def text_of(path):
     (document,) = read_texts(path).documents
     return document.text
-
-
-def zipped(members):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return buffer.getvalue()
 
 
 def epub(chapters, creators="", extra=None, spine=None):

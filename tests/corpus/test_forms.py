@@ -5,7 +5,6 @@ import io
 import json
 import shutil
 import tarfile
-import zipfile
 from html import escape
 from pathlib import Path
 from unicodedata import normalize
@@ -13,6 +12,8 @@ from unicodedata import normalize
 import pytest
 
 from compbench.corpus import Reading, read_corpus
+
+from .archives import zipped
 
 PARAGRAPHS = [
     "Le café était fermé, et l’hôtel aussi; « déjà ? » demanda-t-elle, très étonnée.",
@@ -47,14 +48,6 @@ def table(name, rows=ROWS, header=("author", "title", "text"), above="", encodin
 
 def tagged(text, tag="p"):
     return "\n".join(f"  <{tag}>{escape(paragraph)}</{tag}>" for paragraph in text.split("\n\n"))
-
-
-def zipped(members):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return buffer.getvalue()
 
 
 def docx(text):
